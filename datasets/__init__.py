@@ -1,0 +1,1 @@
+"""Recipes for what training draws and trains, shipped as data."""

@@ -1,0 +1,59 @@
+"""What the reader says about a photo. Points are fractions of the upright photo's width and height."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Point = tuple[float, float]
+Quad = tuple[Point, Point, Point, Point]
+"""Clockwise from the top left of the thing itself, however it lies in the photo."""
+
+NoticeCode = Literal["no_cards", "too_few", "too_many", "too_many_copies", "cut_off", "blurred", "too_far", "truncated"]
+
+_ADVICE: dict[NoticeCode, str] = {
+    "no_cards": "No cards were found. Lay them face up, with the corner of every card showing.",
+    "too_few": "Found {found} cards, not {expected}. Spread them so that every corner shows, or add the missing ones.",
+    "too_many": "Found {found} cards, not {expected}. Move other cards out of the picture, or remove the extra ones.",
+    "too_many_copies": "Found {found} of {card}, but three packs hold three. Check those cards.",
+    "cut_off": "A card runs off the edge of the photo. Step back so that the whole hand is in it.",
+    "blurred": "The photo is blurred. Hold the phone still, in more light, and take it again.",
+    "too_far": "The cards are too small to read well. Move closer, so that the hand fills the photo.",
+    "truncated": "The end of the file is missing, and perhaps some cards with it. Check them, or send the photo again.",
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning as a code with values, so that the page can word it in any language."""
+
+    code: NoticeCode
+    values: dict[str, int | str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return _ADVICE[self.code].format(**self.values)
+
+
+@dataclass(frozen=True)
+class Guess:
+    card: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class ReadCard:
+    """One physical card. `indices` are the corner indices it was read from, the clearest first."""
+
+    card: str
+    confidence: float
+    doubtful: bool
+    runners_up: tuple[Guess, ...]
+    outline: Quad
+    indices: tuple[Quad, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`possible` holds half-seen cards: offered to the player, but not counted."""
+
+    cards: tuple[ReadCard, ...]
+    possible: tuple[ReadCard, ...] = ()
+    warnings: tuple[Notice, ...] = ()

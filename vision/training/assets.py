@@ -1,0 +1,103 @@
+"""Fetches the typefaces and pictures that `datasets/assets.toml` lists, and finds them again."""
+
+import json
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+from PIL import Image
+
+Split = Literal["training", "validation"]
+_TOOLS = ("npm", "apt-get", "dpkg-deb", "rsvg-convert")
+_SHEET_COLUMNS, _SHEET_ROWS = 13, 5
+
+
+class AssetError(RuntimeError):
+    """The assets could not be fetched."""
+
+
+@dataclass(frozen=True)
+class Assets:
+    """With none, scenes are drawn from strokes and patterns alone."""
+
+    fonts: tuple[Path, ...] = ()
+    courts: tuple[Path, ...] = ()
+    backgrounds: tuple[Path, ...] = ()
+
+    @classmethod
+    def under(cls, folder: Path, split: Split) -> "Assets":
+        return cls(*(tuple(sorted(folder.glob(f"{kind}/*"))) for kind in (f"fonts/{split}", "courts", "backgrounds")))
+
+
+def fetch_assets(folder: Path) -> None:
+    """Fill `folder`, unless an earlier call finished doing so."""
+    record = folder / "fonts.json"
+    if record.exists():
+        return
+    if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
+        raise AssetError(f"fetching the assets needs {', '.join(missing)} (on Debian: apt install npm librsvg2-bin)")
+    recipe = tomllib.loads(files("marriage.datasets").joinpath("assets.toml").read_text(encoding="utf-8"))
+    with tempfile.TemporaryDirectory() as scratch:
+        _fetch_courts(recipe["courts"], Path(scratch), folder / "courts")
+        _fetch_backgrounds(recipe["backgrounds"], Path(scratch), folder / "backgrounds")
+        record.write_text(json.dumps(_fetch_fonts(recipe["fonts"], Path(scratch), folder / "fonts"), indent=1))
+
+
+def _run(folder: Path, *command: str) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise AssetError(f"{' '.join(command[:2])} failed: {done.stderr.strip()[-300:]}")
+    return done.stdout
+
+
+def _unpack_debian(package: str, scratch: Path) -> Path:
+    _run(scratch, "apt-get", "download", package)
+    _run(scratch, "dpkg-deb", "-x", str(next(scratch.glob(f"{package}_*.deb"))), package)
+    return scratch / package
+
+
+def _fetch_fonts(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
+    """Return each typeface's package version and licence."""
+    licences = {}
+    for split in ("training", "validation"):
+        (out / split).mkdir(parents=True, exist_ok=True)
+        archives = _run(scratch, "npm", "pack", "--silent", *(f"@fontsource/{name}" for name in recipe[split]))
+        for name, archive in zip(recipe[split], archives.split(), strict=True):
+            with tarfile.open(scratch / archive) as tar:
+                wanted = {"package.json"} | {f"{name}-latin-{weight}-normal.woff" for weight in recipe["weights"]}
+                found = {Path(m.name).name: tar.extractfile(m) for m in tar if Path(m.name).name in wanted}
+                contents = {file: stream.read() for file, stream in found.items() if stream}
+            package = json.loads(contents.pop("package.json"))
+            licences[name] = f"{package['version']} {package['license']}"
+            for file, data in contents.items():
+                (out / split / file).write_bytes(data)
+    return licences
+
+
+def _fetch_courts(recipe: dict[str, Any], scratch: Path, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    package = _unpack_debian(recipe["debian"], scratch)
+    width, height = 300, 430
+    size = ("-w", str(width * _SHEET_COLUMNS), "-h", str(height * _SHEET_ROWS))
+    for name in recipe["sheets"]:
+        _run(scratch, "rsvg-convert", *size, "-b", "white", "-o", "sheet.png", str(next(package.rglob(f"{name}.svgz"))))
+        with Image.open(scratch / "sheet.png") as sheet:
+            for row in range(4):
+                for column in (10, 11, 12):
+                    left, top = column * width, row * height
+                    inside_indices = (left + 60, top + 45, left + width - 60, top + height - 45)
+                    sheet.crop(inside_indices).convert("RGB").save(out / f"{name}-{row}-{column}.png")
+
+
+def _fetch_backgrounds(recipe: dict[str, Any], scratch: Path, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    for path in _unpack_debian(recipe["debian"], scratch).rglob("nature/*.jpg"):
+        with Image.open(path) as picture:
+            picture.thumbnail((1000, 1000))
+            picture.convert("RGB").save(out / path.name, quality=90)

@@ -1,0 +1,29 @@
+"""Measures two sets of models on the same drawn hands."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from vision.arrays import Floats, Pixels
+from vision.card_reader import CardReader
+from vision.evaluation import Case, Outcome
+from vision.names import CARDS
+from vision.photo import Photo
+from vision.teaching.reports import Score
+from vision.training.scenes import legible
+
+
+def outcome(reader: CardReader, picture: Pixels, labels: Floats) -> Outcome:
+    names = {int(label["owner"]): CARDS[label["card"]] for label in labels}
+    clear = Counter(names[owner] for owner in set(labels["owner"][legible(labels)].tolist()))
+    case = Case("drawn", Path(), clear, Counter(names.values()) - clear, len(names))
+    return Outcome(case, reader.read(Photo(picture), case.expect), 0)
+
+
+def score(outcomes: Sequence[Outcome]) -> Score:
+    return Score(
+        hands=len(outcomes),
+        exact=sum(each.exact for each in outcomes),
+        cards=sum(each.case.cards.total() for each in outcomes),
+        errors=sum(max(each.missed.total(), each.extra.total()) for each in outcomes),
+    )

@@ -1,0 +1,118 @@
+"""The marks that a deck prints, as masks cut close to the ink: ranks, suits, words and stars."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vision.arrays import Pixels
+from vision.training.assets import Assets
+from vision.training.chance import Chance
+from vision.training.strokes import Pen, Stroke, curve
+
+
+def trimmed(mask: Pixels) -> Pixels:
+    x, y, width, height = cv2.boundingRect(mask)
+    return mask[y : y + height, x : x + width]
+
+
+@lru_cache(maxsize=8192)
+def _typeset(text: str, font_file: Path | None) -> Pixels:
+    font = ImageFont.truetype(font_file, 120) if font_file else ImageFont.load_default(120)
+    sheet = Image.new("L", (140 * len(text) + 60, 220))
+    ImageDraw.Draw(sheet).text((30, 20), text, 255, font)
+    return trimmed(np.asarray(sheet)).copy()
+
+
+class Lettering:
+    """One deck's ranks: from a typeface, from strokes, or some of each."""
+
+    def __init__(self, chance: Chance, assets: Assets) -> None:
+        self._chance = chance
+        self._font = chance.choice(assets.fonts) if assets.fonts else None
+        self._pen = Pen(chance)
+        self._stroked_share = chance.choice([0, 0, 0.3, 0.5, 1, 1])
+        self._aspect = chance.uniform(0.42, 0.85)
+        self._extra_weight = chance.choice([1, 1, 1, 3, 5])
+
+    def letter(self, text: str) -> Pixels:
+        return _typeset(text, self._font)
+
+    def rank(self, rank: str) -> Pixels:
+        if self._chance.odds(self._stroked_share) or (rank == "10" and self._chance.odds(0.3)):
+            return trimmed(self._pen.draw(rank, self._aspect))
+        mask = cv2.dilate(np.pad(self.letter(rank), 4), np.ones((self._extra_weight,) * 2, np.uint8))
+        mask = trimmed(mask)
+        height, width = mask.shape
+        widest = self._aspect * self._chance.uniform(1.1, 1.45) if rank in ("10", "A", "K", "Q") else self._aspect
+        return cv2.resize(mask, (round(min(width * 1.1, height * widest)), height), interpolation=cv2.INTER_AREA)
+
+
+def _mirrored(right_half: Stroke) -> Stroke:
+    return right_half + [(-x, y) for x, y in reversed(right_half)]
+
+
+def _filled(*shapes: Stroke) -> Pixels:
+    mask = np.zeros((160, 160), np.uint8)
+    for shape in shapes:
+        cv2.fillPoly(mask, [np.round(np.array(shape) * 120 + (80, 20)).astype(np.int32)], (255,), cv2.LINE_AA)
+    return trimmed(mask)
+
+
+def _heart(chance: Chance) -> Stroke:
+    cleft, widest = chance.uniform(0.14, 0.3), chance.uniform(0.24, 0.34)
+    lobe = curve((0, cleft), (chance.uniform(0.03, 0.12), -0.1), (0.5, -0.08), (0.5, widest))
+    flank = curve((0.5, widest), (0.5, chance.uniform(0.48, 0.6)), (chance.uniform(0.08, 0.28), 0.72), (0, 1))
+    return _mirrored(lobe + flank)
+
+
+def _stalk(chance: Chance) -> Stroke:
+    neck = chance.uniform(0.012, 0.045)
+    return _mirrored(curve((neck, 0.5), (neck, chance.uniform(0.75, 0.98)), (chance.uniform(0.07, 0.26), 1)))
+
+
+def _blade(chance: Chance) -> Stroke:
+    """A spade without its stalk: from a plump heart, upside down, to a slim arrowhead with hollow flanks."""
+    pick = chance.uniform
+    bottom, slimness = pick(0.76, 0.93), chance.random()
+    widest = bottom * (0.68 + 0.12 * slimness)
+    shoulder, waist = (
+        (0.5, widest - pick(0.18, 0.28) * (1 - slimness * 0.6)),
+        (pick(0.06, 0.26), 0.23 + 0.15 * slimness),
+    )
+    lobe = curve((0.5, widest), (0.5, bottom + 0.07), (pick(0.03, 0.12), bottom + 0.08), (0, bottom - pick(0.08, 0.24)))
+    return _mirrored(curve((0, 0), waist, shoulder, (0.5, widest)) + lobe)
+
+
+def _club(chance: Chance) -> list[Stroke]:
+    radius, row = chance.uniform(0.19, 0.245), chance.uniform(0.54, 0.61)
+    angles = np.linspace(0, 2 * np.pi, 30)
+    centres = [(0, radius), (radius - 0.5, row), (0.5 - radius, row)]
+    leaves = [[(x + radius * np.cos(a), y + radius * np.sin(a)) for a in angles] for x, y in centres]
+    web = chance.uniform(0.025, 0.09)
+    twigs = [_mirrored([(web, 0.25), (web, 0.6)]), _mirrored([(0.25, row - web), (0.25, row + web * 0.6)])]
+    return [*leaves, *twigs, _stalk(chance)]
+
+
+def suit_masks(chance: Chance) -> dict[str, Pixels]:
+    hollow = chance.uniform(-0.01, 0.07)
+    edge = curve((0, 0), (0.25 - hollow, 0.25 + hollow), (0.5, 0.5))
+    return {
+        "S": _filled(_blade(chance), _stalk(chance)),
+        "H": _filled(_heart(chance)),
+        "D": _filled(_mirrored(edge + [(x, 1 - y) for x, y in reversed(edge)])),
+        "C": _filled(*_club(chance)),
+    }
+
+
+def star_mask(chance: Chance) -> Pixels:
+    radii = [0.5, chance.uniform(0.17, 0.26)] * 5
+    star = _filled([(r * np.sin(i * np.pi / 5), 0.5 - r * np.cos(i * np.pi / 5)) for i, r in enumerate(radii)])
+    if chance.odds(0.5):
+        return star
+    ring = np.zeros((140, 140), np.uint8)
+    cv2.circle(ring, (70, 70), 65, (255,), chance.choice([-1, -1, 5, 10]), cv2.LINE_AA)
+    ring[10 : 10 + star.shape[0], 12 : 12 + star.shape[1]] ^= star
+    return ring

@@ -1,0 +1,73 @@
+"""Ways of putting cards on a table. Each gives matrices from card to table, in card heights, bottom card first."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.training.camera import move
+from vision.training.chance import Chance
+from vision.training.decks import Deck
+
+Layout = Callable[[Chance, Deck, int, float], list[Floats]]
+
+
+def _index_clearance(deck: Deck) -> float:
+    box = deck.index_box("AS")
+    return box.x + box.half_width
+
+
+def row(chance: Chance, deck: Deck, count: int, tightest: float) -> list[Floats]:
+    """Overlapped sideways, at least `tightest` times the width of an index and its margin apart."""
+    step = chance.log_uniform(_index_clearance(deck) * tightest, deck.width * 0.65)
+    slope = chance.choice([0, 0, chance.gauss(0, 0.05)])
+    wobble = chance.uniform(0.002, 0.02)
+    return [
+        move(i * step + chance.gauss(0, wobble / 3), i * slope + chance.gauss(0, wobble), chance.gauss(0, wobble))
+        for i in range(count)
+    ]
+
+
+def column(chance: Chance, deck: Deck, count: int, tightest: float) -> list[Floats]:
+    step = (deck.index_box("AS").bottom + 0.01) * chance.uniform(tightest, 1.7)
+    return [move(chance.gauss(0, 0.015), i * step, chance.gauss(0, 0.02)) for i in range(count)]
+
+
+def fan(chance: Chance, deck: Deck, count: int, tightest: float) -> list[Floats]:
+    pivot_x, pivot_y = deck.width * chance.uniform(0.05, 0.5), chance.uniform(0.85, 1.7)
+    step = _index_clearance(deck) * chance.uniform(tightest, 2) / (pivot_y - deck.index_box("AS").bottom)
+    turns = (np.arange(count) - (count - 1) / 2 + chance.arrays.normal(0, 0.05, count)) * min(step, 3.2 / count)
+    return [move(pivot_x, pivot_y, turn) @ move(-pivot_x, -pivot_y) for turn in turns]
+
+
+def apart(chance: Chance, deck: Deck, count: int, tightest: float) -> list[Floats]:
+    step = deck.width * chance.uniform(max(tightest, 1), 1.3)
+    return [move(i * step, chance.gauss(0, 0.02), chance.gauss(0, 0.02)) for i in range(count)]
+
+
+def _heap(chance: Chance, deck: Deck, count: int, _tightest: float) -> list[Floats]:
+    spin, middle = chance.choice([0.3, 3]), move(-deck.width / 2, -0.5)
+    return [move(chance.gauss(0, 0.5), chance.gauss(0, 0.5), chance.gauss(0, spin)) @ middle for _ in range(count)]
+
+
+def centred(deck: Deck, places: list[Floats]) -> list[Floats]:
+    x, y, _ = np.mean([place @ (deck.width / 2, 0.5, 1) for place in places], 0)
+    return [move(-x, -y) @ place for place in places]
+
+
+def crowded_table(chance: Chance, deck: Deck, reach: float) -> Iterator[Floats]:
+    """Groups of every kind out to `reach` from the origin, covering each other here and there."""
+    spacing = chance.uniform(1.35, 2.1)
+    steps = np.arange(-math.ceil(reach / spacing), math.ceil(reach / spacing) + 1) * spacing
+    spots = [(x, y) for x in steps + chance.uniform(-0.6, 0.6) for y in steps + chance.uniform(-0.6, 0.6)]
+    chance.shuffle(spots)
+    spin = chance.choice([0.08, 3])
+    for x, y in spots:
+        if math.hypot(x, y) < reach + 0.7:
+            layout, most = chance.choices([(row, 6), (fan, 10), (column, 4), (apart, 2), (_heap, 4)], [3, 4, 1, 2, 2])[
+                0
+            ]
+            origin = move(x, y, chance.gauss(0, spin))
+            for place in centred(deck, layout(chance, deck, chance.randint(most // 2, most), 0.8)):
+                yield origin @ place

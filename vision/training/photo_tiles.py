@@ -1,0 +1,42 @@
+"""Cuts training tiles out of a real photo whose indices are known."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.indices import Pyramid
+from vision.names import CARDS
+from vision.teaching.hand_labels import NamedIndex
+from vision.training.chance import Chance
+from vision.training.scenes import LABEL, TILE
+from vision.training.tiles import save_tile
+
+
+def _labels(indices: Sequence[NamedIndex], zoom: float, shift: Floats) -> Floats:
+    """A photo's labels do not give a card's shape, so the reader's own view of that is kept."""
+    labels = []
+    for owner, named in enumerate(indices):
+        index = named.index
+        spine = index.spine * zoom + shift
+        seen = np.asarray(((spine >= 0) & (spine < TILE)).all(1)) * (1 if index.legible > 0.5 else 0.55)
+        if seen.any():
+            shape = *spine, index.across * zoom, index.along * zoom
+            labels.append((owner, CARDS.index(named.card), index.right > 0.5, *shape, *seen))
+    return np.array(labels, LABEL)
+
+
+def save_photo_tiles(stem: Path, pixels: Pixels, indices: Sequence[NamedIndex], count: int) -> list[Path]:
+    """Each tile lies about one of the indices, at the scale of the drawn scenes."""
+    chance, pyramid = Chance(stem.name), Pyramid(pixels)
+    paths = [stem.with_name(f"{stem.name}-{number}.npz") for number in range(count)]
+    for path in paths:
+        index = chance.choice(indices).index
+        zoom = chance.log_uniform(32, 60) / index.length
+        shift = chance.arrays.uniform(0.25, 0.75, 2) * TILE - index.centre * zoom
+        picture, shrunk = pyramid.near(zoom)
+        matrix = np.column_stack([np.eye(2) * zoom * shrunk, shift + zoom * (shrunk - 1) / 2])
+        save_tile(path, cv2.warpAffine(picture, matrix, (TILE, TILE)), _labels(indices, zoom, shift), chance)
+    return paths

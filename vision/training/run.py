@@ -1,0 +1,112 @@
+"""A whole training run, in a folder from which it can be resumed."""
+
+import json
+from dataclasses import asdict, dataclass
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from vision.arrays import Floats
+from vision.finder import find
+from vision.networks import Network, shipped_models
+from vision.training import yolo
+from vision.training.assets import Assets
+from vision.training.dataset_tiles import dataset_tiles
+from vision.training.finder_lesson import FinderLesson, spines_of
+from vision.training.loop import Lesson, Schedule, fit
+from vision.training.progress import progress_bar
+from vision.training.reader_lesson import ReaderLesson, near_any
+from vision.training.tiles import TileFiles, Tiles
+from vision.training.yolo_dataset import load_dataset
+
+_ALARMS_PER_TILE = 8
+_MOST_REPEATS = 20
+
+
+class RunError(ValueError):
+    """The run cannot start as asked."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that decides the result."""
+
+    seed: int
+    scenes: int
+    finder_steps: int
+    reader_steps: int
+    start_from: str | None = None
+    data: str | None = None
+    rate: float = Schedule.peak_rate
+
+
+def _claim(folder: Path, recipe: Recipe) -> None:
+    record = folder / "recipe.json"
+    if not record.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        record.write_text(json.dumps(asdict(recipe)))
+    elif json.loads(record.read_text()) != asdict(recipe):
+        raise RunError(
+            f"{folder} holds a run with other settings: {record.read_text()}. Repeat them, or use a new folder"
+        )
+
+
+def _check_device(device: str) -> None:
+    try:
+        torch.zeros(1, device=device)
+    except (RuntimeError, AssertionError) as error:
+        raise RunError(f"cannot train on the device {device!r}: {str(error).splitlines()[0]}") from error
+
+
+def _false_alarms(finder: Network, tiles: Tiles) -> dict[Path, Floats]:
+    alarms = {}
+    with progress_bar() as bar:
+        for number in bar.track(range(tiles.count), description="Collecting false alarms"):
+            picture, labels = tiles.load(number)
+            # Every third look is from too close, as the first look at a photo often is.
+            view, zoom = (picture, 0.5) if number % 3 else (picture[:200, :200], 1.25)
+            true = spines_of(labels)
+            false = (spine for spine in find(finder, view, zoom)[0] if not near_any(spine, true))
+            alarms[tiles.path(number)] = np.reshape(list(islice(false, _ALARMS_PER_TILE)), (-1, 2, 2))
+    return alarms
+
+
+def _mixed(drawn: Tiles, brought: list[Path]) -> TileFiles:
+    """A small dataset is repeated, up to a third of all that is seen."""
+    repeats = min(max(drawn.count // (2 * len(brought)), 1), _MOST_REPEATS) if brought else 0
+    return TileFiles([*map(drawn.path, range(drawn.count)), *brought * repeats])
+
+
+def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: str, threads: int) -> None:
+    """Leave `ROLE.onnx` and `ROLE.npz` in `folder` for each role."""
+    _check_device(device)
+    earlier = Path(recipe.start_from) if recipe.start_from else None
+    if earlier and (missing := [n for n in ("finder.onnx", "finder.npz", "reader.npz") if not (earlier / n).is_file()]):
+        raise RunError(f"{earlier} has no {' or '.join(missing)} to start from")
+    dataset = load_dataset(Path(recipe.data)) if recipe.data else {}
+    _claim(folder, recipe)
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(0)
+    training = Tiles(folder / "training", recipe.scenes, f"{recipe.seed}/training", Assets.under(assets, "training"))
+    validation = Tiles(folder / "validation", min(300, recipe.scenes), "validation", Assets.under(assets, "validation"))
+    brought = []
+    if dataset:
+        brought = dataset_tiles(dataset, Network(earlier or shipped_models(), "reader", threads), folder / "dataset")
+    for tiles in (validation, training):
+        tiles.draw_missing(threads)
+    for role in roles:
+        torch.manual_seed(recipe.seed)
+        lesson: Lesson
+        if role == "finder":
+            lesson, steps = FinderLesson(), recipe.finder_steps
+        else:
+            alarms = _false_alarms(Network(earlier, "finder", threads), training) if earlier else {}
+            lesson, steps = ReaderLesson(alarms), recipe.reader_steps
+        if earlier:
+            yolo.load_weights(lesson.network, earlier / f"{role}.npz")
+        fit(lesson, _mixed(training, brought), validation, Schedule(steps, recipe.seed, recipe.rate), folder, device)
+        yolo.save_weights(lesson.network, folder / f"{role}.npz")
+        lesson.export(folder / f"{role}.onnx")
