@@ -1,0 +1,124 @@
+"""A phone in real Chromium: 360 px wide, touch, and on a host name that is not localhost.
+
+Browsers trust localhost with features that a page on a home network never gets.
+"""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.webapp import scripted
+
+HOST = "laptop.test"
+PATIENCE_MS = 90_000
+
+_FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+]
+
+
+@contextmanager
+def chromium():
+    """The one named by $CHROMIUM, or on the PATH, or Playwright's own."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
+        yield browser
+
+
+class BrowserPhone:
+    def __init__(self, browser, server, **options):
+        self.origin = f"http://{HOST}:{server.port}"
+        self.context = browser.new_context(
+            viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True, base_url=self.origin, **options
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.taps = 0
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", lambda line: "Content Security" in line.text and self.problems.append(line.text))
+        self.page.on("request", lambda sent: sent.url.startswith(self.origin) or self.problems.append(sent.url))
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def tap(self, selector):
+        self.taps += 1
+        self(selector).first.tap()
+        self._settle()
+
+    def choose_file(self, selector, name, content):
+        self.taps += 1
+        with self.page.expect_file_chooser() as chooser:
+            self(selector).first.tap()
+        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+        self._settle()
+
+    def _settle(self):
+        expect(self("html.scripted body:not([data-busy])")).to_be_attached()
+
+    def accessibility_faults(self):
+        found = Axe().run(self.page).response["violations"]
+        faults = [
+            f"{fault['id']}: {node['html'][:120]}"
+            for fault in found
+            if fault["impact"] in ("serious", "critical")
+            for node in fault["nodes"]
+        ]
+        too_wide = self.page.evaluate("document.documentElement.scrollWidth > 360")
+        return faults + ["the page scrolls sideways"] * too_wide
+
+    # What players do.
+
+    def start_evening(self, names, **choices):
+        self.page.goto("/")
+        self.tap("a[href='/new']")
+        for place, name in enumerate(names):
+            self("[name=player]").nth(place).fill(name)
+        for key, value in choices.items():
+            self.tap(f"details:has([name={key}]) summary")
+            self(f"[name={key}]").select_option(value)
+        self.tap(".dock button")
+        expect(self("#totals")).to_be_visible()
+
+    def start_round(self, tiplu, winner):
+        self.tap("#start button")
+        self.tap(f".tiplu button[value='{tiplu}']")
+        self.tap(f"#winner button:has-text('{winner}')")
+
+    def set_status(self, name, status):
+        self.tap(f"[data-player='{name}'] button[value={status}]")
+
+    def photograph(self, name, hand):
+        content = scripted.photo(hand) if isinstance(hand, str) else hand
+        self.choose_file(f"[data-player='{name}'] input[capture]", "image.jpg", content)
+        expect(self("#count")).to_be_visible()
+
+    def open_hand(self, name):
+        self.tap(f"[data-player='{name}'] a.button:not([href$='/tap'])")
+
+    def type_maal(self, name, maal):
+        self.open_hand(name)
+        self("input#maal").fill(maal)
+        self.tap("#number button")
+
+    def expect_points(self, where, points, digits=str):
+        for name, value in points.items():
+            text = f"{value:+}".replace("-", "−") if value else "0"
+            expect(self(f"{where} [data-player='{name}'] .figure")).to_have_text(digits(text))
+
+    def points(self, where):
+        rows = self(f"{where} [data-player]")
+        expect(rows.first).to_be_visible()
+        return {
+            row.get_attribute("data-player"): int(row.locator(".figure").inner_text().replace("−", "-"))
+            for row in rows.all()
+        }

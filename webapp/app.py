@@ -1,0 +1,95 @@
+"""Puts the Flask app together."""
+
+import sqlite3
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, g, request
+from flask_wtf import CSRFProtect  # type: ignore[import-untyped]
+from werkzeug.routing import IntegerConverter
+
+from vision.decks import DeckShelf
+from vision.photo import MAX_BYTES
+from webapp import access, context, errors, templating
+from webapp.evening import Evenings
+from webapp.intake import Intake, Reader
+from webapp.store import database, tables
+from webapp.teacher import Teacher
+from webapp.views import deck, hand, history, home, players, preferences, settings, settle, sheet, table, teach
+
+MAX_REQUEST_BYTES = MAX_BYTES + 100_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",  # a table's address is its secret
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(folder: Path, reader: Reader | None = None, *, phone_url: str | None = None) -> Flask:
+    """The app, keeping its data in `folder`.
+
+    `reader` stands in for the shipped card reader. `phone_url` is where phones reach the server, for the
+    QR codes shown on its own machine.
+    """
+    app = Flask(__name__)
+    path = folder / database.FILE_NAME
+    app.config.update(
+        DATABASE=path,
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # from one Dashain to the next
+        PHONE_URL=phone_url,
+        SECRET_KEY=database.prepare(path),
+        SESSION_COOKIE_NAME="marriage",
+        SESSION_COOKIE_SAMESITE="Lax",
+        WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
+    )
+    app.extensions.update(intake=Intake(reader), evenings=Evenings(), shelf=DeckShelf(folder), teacher=Teacher(folder))
+    CSRFProtect(app)
+    errors.register(app)
+    templating.register(app)
+    _register_views(app)
+    app.before_request(_begin_reading)
+    app.after_request(_add_headers)
+    app.teardown_request(context.close_db)
+    return app
+
+
+class _IdConverter(IntegerConverter):
+    regex = r"[0-9]{1,12}"  # longer would overflow SQLite
+
+
+def _register_views(app: Flask) -> None:
+    app.url_map.converters["id"] = _IdConverter
+    for screen in (home, preferences):
+        app.register_blueprint(screen.views)
+    for screen in (table, sheet, hand, history, players, settings, settle, deck, teach):
+        app.register_blueprint(screen.views, url_prefix="/t/<secret>")
+
+    @app.url_value_preprocessor
+    def take_secret(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+        if values and "secret" in values:
+            g.secret = values.pop("secret")
+
+    @app.url_defaults
+    def give_secret(endpoint: str, values: dict[str, Any]) -> None:
+        if "secret" in g and app.url_map.is_endpoint_expecting(endpoint, "secret"):
+            values.setdefault("secret", g.secret)
+
+
+def _begin_reading() -> None:
+    """Opening a table's link joins it. The page is then drawn from one moment's data."""
+    if request.method == "POST" or "secret" not in g:
+        return
+    if request.endpoint != "table.pulse":
+        with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
+            tables.join(context.db(), context.current_table().id, access.device())
+    context.db().execute("BEGIN")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -1,0 +1,79 @@
+"""Picks the language, and words text and numbers in it.
+
+Translations are read straight from their .po files, so that there is nothing to compile.
+"""
+
+import io
+from decimal import Decimal
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+from flask import g, has_request_context, request
+
+LANGUAGES = {"en": "English", "ne": "नेपाली"}
+LANGUAGE_COOKIE = "language"
+
+_DIGITS = {"en": {}, "ne": str.maketrans("0123456789", "०१२३४५६७८९")}
+
+
+def language() -> str:
+    if not has_request_context():
+        return "en"
+    if "language" not in g:
+        asked = [request.cookies.get(LANGUAGE_COOKIE), *(tag[:2].lower() for tag in request.accept_languages.values())]
+        g.language = next((code for code in asked if code in LANGUAGES), "en")
+    return str(g.language)
+
+
+def _(message: str, /, **values: object) -> str:
+    """Translate and fill in. The result is plain text, which templates escape like any other."""
+    return _fill(_translations(language()).gettext(message), values)
+
+
+def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
+    return _fill(_translations(language()).ngettext(one, many, n), {"n": n, **values})
+
+
+def coded(key: str, english: str, /, **values: object) -> str:
+    """Word a code from the rules or the reader. Its English is theirs; the catalogues know it by `key`."""
+    translated = _translations(language()).gettext(key)
+    return _fill(english if translated == key else translated, values)
+
+
+def digits(value: object) -> str:
+    return str(value).translate(_DIGITS[language()])
+
+
+def number(value: int) -> str:
+    return digits(value).replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"+{number(value)}" if value > 0 else number(value)
+
+
+def money(amount: Decimal, currency: str) -> str:
+    """Never rounded: a fraction shows every digit that it has, and at least two."""
+    grouped = "#,##,##0" if language() == "ne" else "#,##0"
+    pattern = grouped if amount == amount.to_integral_value() else f"{grouped}.00"
+    figure = digits(format_decimal(abs(amount), pattern, locale="en", decimal_quantization=False))
+    return f"{'−' if amount < 0 else ''}{currency}\N{NO-BREAK SPACE}{figure}".strip()
+
+
+def _fill(template: str, values: dict[str, object]) -> str:
+    return template.format(**{key: number(value) if isinstance(value, int) else value for key, value in values.items()})
+
+
+@cache
+def _translations(code: str) -> NullTranslations:
+    if code == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (files("webapp") / "translations" / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return GNUTranslations(compiled)

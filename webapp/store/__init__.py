@@ -1,0 +1,1 @@
+"""What is kept on disk. Only this package speaks SQL."""

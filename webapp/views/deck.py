@@ -1,0 +1,44 @@
+"""Which deck a table plays with, and its confirmed hands as labelled photos."""
+
+import tempfile
+import zipfile
+
+from flask import Blueprint, redirect, render_template, send_file, url_for
+from werkzeug import Response
+
+from webapp import labelled_hands
+from webapp.context import changing, current_table, db, shelf, teacher
+from webapp.forms import field
+from webapp.i18n import _
+from webapp.refusal import Refusal
+from webapp.store import tables
+
+views = Blueprint("deck", __name__)
+
+
+@views.get("/deck")
+def show() -> str:
+    table = current_table()
+    hands = len(list(labelled_hands.confirmed_hands(db(), table)))
+    names = [deck.name for deck in shelf().decks()]
+    return render_template("deck.html", table=table, names=names, hands=hands, run=teacher().run_of(table.id))
+
+
+@views.post("/deck")
+def pick() -> Response:
+    with changing(even_if_ended=True) as table:
+        tables.set_deck(db(), table, field("deck") and shelf().open(field("deck")).name)
+    return redirect(url_for("deck.show"), 303)
+
+
+@views.get("/hands.zip")
+def export_hands() -> Response:
+    table = current_table()
+    if not any(labelled_hands.confirmed_hands(db(), table)):
+        raise Refusal(_("No photographed hand has been confirmed yet."))
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in labelled_hands.files(db(), table):
+            archive.writestr(name, content)
+    file.seek(0)
+    return send_file(file, "application/zip", as_attachment=True, download_name=f"marriage-hands-{table.day}.zip")

@@ -1,0 +1,44 @@
+"""Each phone's own language and colours, and its home-screen manifest."""
+
+import re
+from datetime import timedelta
+
+from flask import Blueprint, jsonify, redirect, url_for
+from werkzeug import Response
+
+from webapp.forms import field
+from webapp.i18n import LANGUAGE_COOKIE, LANGUAGES, _, language
+from webapp.templating import THEME_COOKIE, THEMES
+
+views = Blueprint("preferences", __name__)
+
+_OWN_PATH = re.compile(r"(/[\w-]+)+/?")
+
+
+@views.post("/preferences")
+def choose() -> Response:
+    response = redirect(field("back") if _OWN_PATH.fullmatch(field("back")) else url_for("home.show"), 303)
+    for name, allowed in ((LANGUAGE_COOKIE, LANGUAGES), (THEME_COOKIE, THEMES)):
+        if field(name) in allowed:
+            response.set_cookie(name, field(name), max_age=timedelta(days=400), httponly=True, samesite="Lax")
+    return response
+
+
+@views.get("/manifest.webmanifest")
+def manifest() -> Response:
+    icons = [
+        {"src": url_for("static", filename=f"icons/icon-{side}.png"), "sizes": f"{side}x{side}", "type": "image/png"}
+        for side in (192, 512)
+    ]
+    response = jsonify(
+        name=_("Marriage Scorer"),
+        short_name=_("Marriage"),
+        lang=language(),
+        start_url=url_for("home.show"),
+        display="standalone",
+        background_color="#0f5a40",
+        theme_color="#0f5a40",
+        icons=[*icons, icons[-1] | {"purpose": "maskable"}],
+    )
+    response.mimetype = "application/manifest+json"
+    return response
