@@ -1,0 +1,47 @@
+"""`marriage evaluate`: how well a labelled folder of photos is read."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marriage.commands.reader_options import AsJson, Deck, Models, load_reader, timed_read
+from marriage.commands.refusal import refuse
+
+_ROW = (
+    "{name:14} {photos:4} photos  exact {exact:6.1%}  recall {recall:6.1%}  precision {precision:6.1%}  "
+    "doubtful {doubtful:5.1%}  sure but wrong {sure_but_wrong:5.2%}  median {seconds:.2f} s"
+)
+
+
+def evaluate(
+    labels: Annotated[Path, typer.Argument(help="A labels.jsonl, or the folder that holds it.")],
+    sheet: Annotated[Path, typer.Option(help="Where to save a contact sheet of the errors.")] = Path("errors.jpg"),
+    deck: Deck = None,
+    models: Models = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the reader on labelled photos."""
+    from vision import PhotoError
+    from vision.contact_sheet import MOST_PHOTOS, contact_sheet
+    from vision.evaluation import LabelError, Outcome, figures, load_cases
+
+    reader = load_reader(models, deck)
+    try:
+        outcomes = [Outcome(case, *timed_read(reader, case.photo, case.expect)[1:]) for case in load_cases(labels)]
+    except (LabelError, PhotoError) as error:
+        refuse(error)
+    names = dict.fromkeys(outcome.case.set for outcome in outcomes)
+    sets = {name: figures([outcome for outcome in outcomes if outcome.case.set == name]) for name in names}
+    if as_json:
+        typer.echo(json.dumps({"sets": sets, "all": figures(outcomes)}))
+    else:
+        for name, row in [*sets.items(), ("all", figures(outcomes))]:
+            typer.echo(_ROW.format(name=name, **row))
+    if wrong := [outcome for outcome in outcomes if not outcome.exact]:
+        try:
+            contact_sheet(wrong).save(sheet)
+        except (OSError, ValueError) as error:
+            refuse(f"{sheet}: cannot be saved ({error})")
+        typer.echo(f"{sheet} shows {min(len(wrong), MOST_PHOTOS)} of the {len(wrong)} photos with errors.", err=True)

@@ -1,0 +1,56 @@
+"""`marriage train`: draws scenes, trains the finder and the reader, and exports them."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from marriage.commands.refusal import refuse
+
+
+class Role(StrEnum):
+    finder = "finder"
+    reader = "reader"
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Gets the scenes, checkpoints and models.")] = Path("runs/models"),
+    seed: int = 1,
+    scenes: Annotated[int, typer.Option(min=1, help="How many scenes to draw.")] = 12000,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 8000,
+    reader_steps: Annotated[int, typer.Option(min=1)] = 12000,
+    rate: Annotated[float, typer.Option(min=1e-6, max=0.1, help="The peak learning rate.")] = 0.004,
+    start_from: Annotated[Path | None, typer.Option(help="A folder of models to go on from.")] = None,
+    data: Annotated[Path | None, typer.Option(help="Add this YOLO-format dataset: its YAML or folder.")] = None,
+    only: Annotated[Role | None, typer.Option(help="Train just this model.")] = None,
+    assets: Annotated[Path | None, typer.Option(help="Use these fonts and pictures; fetch none.")] = None,
+    device: Annotated[str, typer.Option(help="cpu, cuda, cuda:1 or mps.")] = "cpu",
+    threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
+) -> None:
+    """Train the card models on drawn scenes. The same command resumes an interrupted run."""
+    from vision.teaching import missing_extra
+
+    if fault := missing_extra():
+        refuse(fault)
+    from vision import ModelError, PhotoError
+    from vision.training import run
+    from vision.training.assets import AssetError, fetch_assets
+    from vision.training.yolo_dataset import DatasetError, load_dataset
+
+    if assets and not assets.is_dir():
+        refuse(f"{assets}: no such folder of assets")
+    earlier, dataset = (str(path) if path else None for path in (start_from, data))
+    recipe = run.Recipe(seed, scenes, finder_steps, reader_steps, earlier, dataset, rate)
+    try:
+        if data:
+            load_dataset(data)  # before the long fetch, to refuse a bad one at once
+        if assets is None:
+            assets = platformdirs.user_cache_path("marriage-scorer", appauthor=False) / "assets"
+            fetch_assets(assets)
+        run.train(folder, recipe, assets, [only] if only else list(Role), device, threads)
+    except (AssetError, DatasetError, ModelError, PhotoError, run.RunError, OSError) as error:
+        refuse(error)
+    typer.echo(f"Done. Read with these models: marriage read --models {folder} PHOTO", err=True)

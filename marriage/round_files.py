@@ -1,0 +1,88 @@
+"""Loads round files, photos included, as one evening."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from marriage.hand_photos import HandPhotos
+from marriage.json_file import FileError, read_json
+from scoring import InputError, Ledger, LedgerEntry, Round, keep_ledger, round_from_dict, round_warnings, rules_to_dict
+
+
+class RoundFileError(ValueError):
+    """Every fault, one to a line, each naming its file."""
+
+    def __init__(self, faults: Sequence[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.faults = tuple(faults)
+
+
+@dataclass(frozen=True)
+class ScoredFile:
+    path: Path
+    entry: LedgerEntry
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Evening:
+    files: tuple[ScoredFile, ...]
+    ledger: Ledger
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{file.path}: {warning}" for file in self.files for warning in file.warnings]
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    path: Path
+    round: Round
+    warnings: tuple[str, ...]
+
+
+def score_files(paths: Sequence[Path], models: Path | None = None) -> Evening:
+    """Raises `RoundFileError` with the faults of all the files. Photos are read with `models`, or the shipped ones."""
+    loaded: list[_Loaded] = []
+    faults: list[str] = []
+    for path in paths:
+        try:
+            loaded.append(_load(path, models))
+        except RoundFileError as error:
+            faults += (f"{path}: {fault}" for fault in error.faults)
+    if faults:
+        raise RoundFileError(faults)
+    ledger = keep_ledger(file.round for file in loaded)
+    files = (
+        ScoredFile(file.path, entry, (*file.warnings, *map(str, entry.warnings), *_slips(file, loaded[:place])))
+        for place, (file, entry) in enumerate(zip(loaded, ledger.entries, strict=True))
+    )
+    return Evening(tuple(files), ledger)
+
+
+def _load(path: Path, models: Path | None) -> _Loaded:
+    photos = HandPhotos(path.parent, models)
+    try:
+        round_ = round_from_dict(read_json(path), photos.read)
+    except FileError as error:
+        raise RoundFileError([str(error)]) from error
+    except InputError as error:
+        raise RoundFileError([*_explained(error, photos), *photos.faults]) from error
+    return _Loaded(path, round_, (*map(str, round_warnings(round_)), *photos.warnings(round_)))
+
+
+def _explained(error: InputError, photos: HandPhotos) -> Iterator[str]:
+    for fault in error.faults:
+        if fault.code in ("tunnela_not_held", "marriage_not_held") and (cards := photos.as_read(fault.player or "")):
+            yield f"{fault} The photo was read as {cards}; if that is wrong, give the hand as cards."
+        elif fault.code != "photo_not_read":  # the photo's own fault gives the cause
+            yield str(fault)
+
+
+def _slips(file: _Loaded, earlier: list[_Loaded]) -> Iterator[str]:
+    """What is allowed in an evening, but more often a mistake."""
+    if earlier and file.round.rules != earlier[-1].round.rules:
+        rules = ", ".join(f"{key} {value}" for key, value in rules_to_dict(file.round.rules).items())
+        yield f"The house rules change here, to {rules}. Each file is scored by its own rules."
+    if any(file.path == other.path for other in earlier):
+        yield "This file is given more than once, and counted each time."
