@@ -9,6 +9,7 @@ from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 
 from vision.arrays import Pixels
+from vision.heif_tiles import libheif, shrunk_tiles
 
 MAX_PIXELS = 250_000_000
 WORKING_SIDE = 1900
@@ -16,7 +17,7 @@ WORKING_SIDE = 1900
 
 _DECODER_BYTES = 750_000_000
 _MOST_TILED_HEIF = 201_000_000
-"""The largest that phones make. At 4.5 bytes a pixel it takes the whole gigabyte."""
+"""Where its tiles cannot be decoded singly: the largest that phones make, which takes the whole gigabyte."""
 _LARGE_PIXELS = 20_000_000
 """Beyond this, Pillow's copies of anything but a JPEG take too much memory: up to 16 bytes a pixel."""
 _OPENCV_REDUCED = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
@@ -38,14 +39,17 @@ def most_pixels(image: Image.Image) -> int:
         samples = [across * down for _, across, down, _ in image.layer]
         held = 2 * sum(samples) / max(*samples, 1)
     elif image.format == "HEIF" and _is_plain_tiled(image):
-        return _MOST_TILED_HEIF
+        return MAX_PIXELS if libheif() else _MOST_TILED_HEIF
     elif image.format in ("WEBP", "HEIF"):
         held = 10
     return min(MAX_PIXELS, int(_DECODER_BYTES / max(held, 1)))
 
 
 def _is_plain_tiled(image: Image.Image) -> bool:
-    return "tiling" in image.info and image.info.get("bit_depth") == 8 and image.mode == "RGB"
+    grid = image.info.get("tiling")
+    if not grid or grid["tile_width"] * grid["tile_height"] > _LARGE_PIXELS:
+        return False
+    return image.mode == "RGB" and (image.info.get("bit_depth") == 8 or libheif() is not None)
 
 
 def _factor(size: tuple[int, ...]) -> int:
@@ -67,6 +71,8 @@ def upright_pixels(image: Image.Image, data: bytes) -> Pixels:
 
 def _decode_large(image: Image.Image, data: bytes) -> Pixels:
     if image.format == "HEIF":
+        if _is_plain_tiled(image) and (library := libheif()):
+            return shrunk_tiles(library, data, image.size, min(_factor(image.size), *image.size))
         return np.asarray(pillow_heif.open_heif(io.BytesIO(data)))
     flags = _OPENCV_REDUCED[max(each for each in _OPENCV_REDUCED if each <= _factor(image.size))]
     pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags | cv2.IMREAD_IGNORE_ORIENTATION)

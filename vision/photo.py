@@ -70,10 +70,14 @@ def decode_photo(data: bytes, name: str) -> Photo:
     except PhotoError:
         raise
     except UnidentifiedImageError as error:
-        raise PhotoError(name, "damaged" if data.startswith(_JPEG_START) else "not_an_image") from error
+        raise PhotoError(name, "damaged" if _starts_as_a_photo(data) else "not_an_image") from error
     except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
         raise PhotoError(name, "damaged", str(error).strip()) from error
     return Photo(pixels, (Notice("truncated"),) if cut_short else ())
+
+
+def _starts_as_a_photo(data: bytes) -> bool:
+    return data.startswith((_JPEG_START, b"\x89PNG")) or data[8:12] == b"WEBP" or pillow_heif.is_supported(data[:64])
 
 
 def _is_cut_short_jpeg(data: bytes) -> bool:

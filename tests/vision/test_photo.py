@@ -2,12 +2,15 @@ import io
 import struct
 import zlib
 
+import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 from tests.hand_photos import encoded
 from vision import PhotoError, decode_photo, decoding, open_photo, photo
+from vision.heif_tiles import libheif
 
 RED, GREEN, BLUE, WHITE = (200, 30, 30), (30, 200, 30), (30, 30, 200), (255, 255, 255)
 QUARTERS = np.array([[RED, GREEN], [BLUE, WHITE]], np.uint8).repeat(48, 0).repeat(64, 1)
@@ -63,6 +66,42 @@ def test_exif_rotation_is_undone(kind, orientation, either_decoder):
     assert_quarters(decode_photo(data, "hand").pixels)
 
 
+@pytest.fixture
+def by_tiles(monkeypatch):
+    if not libheif():
+        pytest.skip("this platform decodes a HEIC whole")
+    monkeypatch.setattr(decoding, "_LARGE_PIXELS", 64 * 64)
+    monkeypatch.setattr(decoding, "WORKING_SIDE", 100)
+    monkeypatch.setattr(decoding.pillow_heif, "open_heif", None)
+
+
+# Its sides are no multiple of the tiles', so a turn moves their padding to the top or the left.
+BLOTCHES = cv2.resize(np.random.default_rng(0).integers(0, 255, (6, 10, 3), np.uint8), (300, 180))
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_a_heic_shrunk_tile_by_tile_is_the_picture_decoded_whole(orientation, bits, by_tiles):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[274] = orientation
+    mode, samples = ("RGB", BLOTCHES) if bits == 8 else ("RGB;16", BLOTCHES * np.uint16(257))
+    pillow_heif.from_bytes(mode, (300, 180), samples.tobytes()).save(file, tile_size=64, exif=exif.tobytes())
+    whole, pixels = np.asarray(Image.open(file).reduce(3)), decode_photo(file.getvalue(), "hand").pixels
+    assert pixels.shape == whole.shape
+    assert np.abs(pixels.astype(int) - whole).max() <= 1
+
+
+def test_a_heic_without_its_last_tile_is_refused(by_tiles):
+    with pytest.raises(PhotoError, match="damaged"):
+        decode_photo(encoded(BLOTCHES, "HEIF", tile_size=64)[:-40], "hand")
+
+
+def test_a_heic_whose_grid_differs_from_its_stated_size_is_refused(by_tiles):
+    data = encoded(BLOTCHES, "HEIF", tile_size=64).replace(struct.pack(">HH", 300, 180), struct.pack(">HH", 2, 180))
+    with pytest.raises(PhotoError, match="do not match its size"):
+        decode_photo(data, "hand")
+
+
 def test_transparent_parts_become_white():
     pixels = np.dstack([QUARTERS, np.full(QUARTERS.shape[:2], 255, np.uint8)])
     pixels[48:, 64:] = 0
@@ -109,6 +148,9 @@ def png_claiming(width, height):
         (lambda: encoded(QUARTERS)[:60], "damaged"),
         (lambda: encoded(QUARTERS, "PNG")[:150], "damaged"),
         (lambda: encoded(QUARTERS, "HEIF")[:-40], "damaged"),
+        (lambda: encoded(QUARTERS, "PNG")[:14] + bytes(40), "damaged"),
+        (lambda: encoded(QUARTERS, "HEIF")[:90], "damaged"),
+        (lambda: encoded(QUARTERS, "WEBP")[:14], "damaged"),
         (lambda: png_claiming(20000, 13000), "too_many_pixels"),
         (lambda: bytes(photo.MAX_BYTES + 1), "too_many_bytes"),
     ],
@@ -125,7 +167,7 @@ def test_bad_files_are_refused_by_name_and_cause(make, code, either_decoder):
         ("JPEG", {}, 250),
         ("JPEG", {"progressive": True}, 250),
         ("JPEG", {"progressive": True, "subsampling": "4:4:4"}, 125),
-        ("HEIF", {"tile_size": 64}, 201),
+        ("HEIF", {"tile_size": 64}, 250 if libheif() else 201),
         ("HEIF", {}, 75),
         ("WEBP", {}, 75),
     ],
