@@ -15,6 +15,7 @@ from scipy.special import expit
 
 from vision.arrays import Floats
 from vision.indices import Index
+from vision.names import CARDS, JOKER
 from vision.pairing import Corner, Pairs, outline, steadied
 from vision.stars import with_upright_stars
 
@@ -23,7 +24,9 @@ _JOIN_REWARD = 10.0
 _WEAKEST_JOIN = -4.0
 _FURTHER_JOINS = 0.12
 _NAME_WEIGHT = 1.3
-_MISREAD = 1e-4
+_MISREAD, _MISREAD_SUIT = 1e-4, 0.04
+"""Weights for two sure indices of one card differing at all, and only as the two suits of one colour do."""
+_TWINS = [CARDS.index(card if card == JOKER else card[:-1] + "CDHS"["SHDC".index(card[-1])]) for card in CARDS]
 _WRONG_SIDE, _SIDE_WEIGHT = 0.002, 1.8
 _LEAST_POSSIBLE = 0.1
 _MOST_PARTNERS = 10
@@ -70,7 +73,8 @@ def _joins(indices: Sequence[Index], pairs: Pairs, proportions: Floats | None) -
     """For each corner, the later corners that could share its card, and the score of that."""
     names = np.array([index.names for index in indices])
     real = np.log([index.real for index in indices]) / 2
-    agreement = _JOIN_REWARD + _NAME_WEIGHT * np.log(names @ names.T + _MISREAD) + real + real[:, None]
+    alike = names @ (names + _MISREAD_SUIT * names[:, _TWINS]).T + _MISREAD
+    agreement = _JOIN_REWARD + _NAME_WEIGHT * np.log(alike) + real + real[:, None]
     joins: dict[Corner, dict[Corner, float]] = {Corner(*at): {} for at in product(range(len(indices)), (False, True))}
     for sides in product((False, True), repeat=2):
         scores = agreement - pairs.misfit(sides[0], sides[1], proportions)

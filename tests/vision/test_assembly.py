@@ -83,6 +83,17 @@ def test_a_clear_corner_outvotes_a_smudged_one():
     assert names([clear, replace(smudged, names=beliefs(**{"6H": 0.6, "8H": 0.4}))]) == ["8H"]
 
 
+def test_one_corner_read_as_the_other_black_suit_is_not_a_second_card():
+    assert names(card("7C", "TL", 25) + card("7S", "TR BL BR")) == ["7S"]
+
+
+@pytest.mark.parametrize(("covered", "top"), [("TL", "TL BR"), ("TL BL", ALL)])
+@pytest.mark.parametrize("step", [28, 50, ACROSS])
+def test_an_overlapped_trial_keeps_both_suits_of_a_colour(covered, top, step):
+    cards = read(card("7H", covered) + card("7C", covered, step) + card("7S", top, 2 * step))
+    assert sorted((each.card, each.doubtful) for each in cards) == [("7C", False), ("7H", False), ("7S", False)]
+
+
 def test_the_outline_surrounds_the_card():
     [only] = assemble(card("9S", "TL BR", 300, 400))
     assert only.outline.mean(0) == pytest.approx((300, 400), abs=1)
