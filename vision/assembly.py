@@ -28,7 +28,9 @@ _MISREAD, _MISREAD_SUIT = 1e-4, 0.04
 """Weights for two sure indices of one card differing at all, and only as the two suits of one colour do."""
 _TWINS = [CARDS.index(card if card == JOKER else card[:-1] + "CDHS"["SHDC".index(card[-1])]) for card in CARDS]
 _WRONG_SIDE, _SIDE_WEIGHT = 0.002, 1.8
-_LEAST_POSSIBLE = 0.1
+_SCEPTICISM = 2
+"""An index that the reader half believes in is more often print or pattern than its own odds say."""
+_LEAST_POSSIBLE = 0.1**_SCEPTICISM
 _MOST_PARTNERS = 10
 _COUNT_WEIGHT = 4.0
 """How much likelihood may be given up, for each card, to reach the expected count."""
@@ -66,7 +68,8 @@ _Groups = dict[frozenset[int], _Group]
 def clarity(index: Index) -> float:
     """How far this index alone shows that there is a card."""
     sureness = float(index.names.max())
-    return index.real * math.sqrt(sureness) * (index.legible + (1 - index.legible) * 0.4 * sureness)
+    shown = index.real * math.sqrt(sureness) * (index.legible + (1 - index.legible) * 0.4 * sureness)
+    return math.pow(shown, _SCEPTICISM)
 
 
 def _joins(indices: Sequence[Index], pairs: Pairs, proportions: Floats | None) -> dict[Corner, dict[Corner, float]]:
