@@ -20,6 +20,9 @@ RIGHT = 19
 LEGIBLE = 20
 SHAPE = slice(21, 29)
 """In the crop's frame, less USUAL_SHAPE and over SHAPE_UNITS: top, bottom, across and along."""
+FOREIGN = 29
+"""The rank is printed as none of RANKS. KIND then gives only the nearest look-alike."""
+OUTPUTS = 30
 USUAL_SHAPE = np.array([(0, -0.5), (0, 0.5), (2.8, 0), (0, 3.8)])
 SHAPE_UNITS = np.array([[0.1], [0.1], [0.6], [0.6]])
 

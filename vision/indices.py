@@ -40,6 +40,8 @@ class Index:
     """From a card's left index to its right one, and from this index to the far end of its long edge."""
     score: float = 1.0
     """The finder's."""
+    foreign: float = 0.0
+    """The probability that its rank is a letter the reader does not know, and `names` only a look-alike."""
 
     @property
     def centre(self) -> Floats:
@@ -76,7 +78,7 @@ class Pyramid:
 def _outputs(network: Network, pyramid: Pyramid, spines: Floats) -> Floats:
     batches = (spines[at : at + _BATCH] for at in range(0, len(spines), _BATCH))
     outputs = [network(crops.standardised([pyramid.cut(spine) for spine in batch])) for batch in batches]
-    return np.concatenate([np.empty((0, crops.SHAPE.stop)), *outputs])
+    return np.concatenate([np.empty((0, crops.OUTPUTS)), *outputs])
 
 
 def _index(spine: Floats, score: float, output: Floats) -> Index:
@@ -97,6 +99,7 @@ def _index(spine: Floats, score: float, output: Floats) -> Index:
         across=across,
         along=along,
         score=score,
+        foreign=float(expit(output[crops.FOREIGN])),
     )
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import expit, logit
 
 from vision import crops
 from vision.arrays import Floats
@@ -15,6 +16,8 @@ COPIES = 3
 _SURE = 0.95
 _LEAST_RUNNER_UP, _MOST_RUNNERS_UP = 1e-4, 3
 _PLAUSIBLE = 0.02
+_FOREIGN_KINSHIP = 4.0
+"""The log-odds that a rank gains of being a foreign letter, once one has been seen in its photo."""
 _INDEX_BOX = np.array([(-0.32, -0.6), (0.32, -0.6), (0.32, 0.6), (-0.32, 0.6)])
 
 
@@ -24,6 +27,16 @@ def _beliefs(card: Assembled) -> Floats:
     evidence = weights @ np.log([index.names + 1e-6 for index in card.indices]) / np.sqrt(weights.sum() * weights.max())
     beliefs = np.exp(evidence - evidence.max())
     return np.asarray(beliefs / beliefs.sum())
+
+
+def _foreign_odds(card: Assembled) -> float:
+    weights = [index.real * index.legible + 1e-6 for index in card.indices]
+    odds = logit(np.clip([index.foreign for index in card.indices], 1e-6, 1 - 1e-6))
+    return float(np.average(odds, weights=weights))
+
+
+def has_foreign_letters(cards: Sequence[Assembled]) -> bool:
+    return any(card.counted and expit(_foreign_odds(card)) * card.whole > _SURE for card in cards)
 
 
 def _within_three_packs(beliefs: Sequence[Floats]) -> list[int]:
@@ -45,10 +58,10 @@ def _quad(points: Floats, size: tuple[int, int]) -> Quad:
 def name_cards(cards: Sequence[Assembled], size: tuple[int, int]) -> tuple[ReadCard, ...]:
     beliefs = [_beliefs(card) for card in cards]
     chosen = _within_three_packs(beliefs)
-    named = []
+    kinship, named = _FOREIGN_KINSHIP * has_foreign_letters(cards), []
     for card, belief, name in zip(cards, beliefs, chosen, strict=True):
         others = [n for n in np.argsort(-belief).tolist() if n != name and belief[n] >= _LEAST_RUNNER_UP]
-        confidence = float(belief[name]) * card.whole
+        confidence = float(belief[name] * expit(-_foreign_odds(card) - kinship)) * card.whole
         too_many = chosen.count(name) > COPIES and CARDS[name] != JOKER
         named.append(
             ReadCard(

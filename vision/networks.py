@@ -12,7 +12,12 @@ from vision.names import SUITS
 
 METADATA = {
     "finder": {"format": "1", "role": "finder", "names": "index", "keypoints": "top bottom"},
-    "reader": {"format": "1", "role": "reader", "names": " ".join(crops.KINDS + SUITS), "side": str(crops.SIDE)},
+    "reader": {
+        "format": "1",
+        "role": "reader",
+        "names": " ".join((*crops.KINDS, *SUITS, "foreign")),
+        "side": str(crops.SIDE),
+    },
 }
 
 

@@ -10,7 +10,7 @@ from vision.arrays import Pixels
 from vision.assembly import Assembled
 from vision.indices import Index, Pyramid
 from vision.names import JOKER
-from vision.naming import COPIES
+from vision.naming import COPIES, has_foreign_letters
 from vision.reading import Notice, ReadCard
 
 _SHORTEST_SPINE = 20
@@ -39,6 +39,8 @@ def _sharpness(pyramid: Pyramid, index: Index) -> float:
 def photo_notices(pixels: Pixels, cards: Sequence[Assembled]) -> Iterator[Notice]:
     if not cards:
         return
+    if has_foreign_letters(cards):
+        yield Notice("foreign_letters")
     half = np.array(pixels.shape[1::-1]) / 2
     if any((np.abs(card.outline - half) - half).max() > _OVERHANG * card.indices[0].length for card in cards):
         yield Notice("cut_off")

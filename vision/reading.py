@@ -7,13 +7,25 @@ Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]
 """Clockwise from the top left of the thing itself, however it lies in the photo."""
 
-NoticeCode = Literal["no_cards", "too_few", "too_many", "too_many_copies", "cut_off", "blurred", "too_far", "truncated"]
+NoticeCode = Literal[
+    "no_cards",
+    "too_few",
+    "too_many",
+    "too_many_copies",
+    "foreign_letters",
+    "cut_off",
+    "blurred",
+    "too_far",
+    "truncated",
+]
 
 _ADVICE: dict[NoticeCode, str] = {
     "no_cards": "No cards were found. Lay them face up, with the corner of every card showing.",
     "too_few": "Found {found} cards, not {expected}. Spread them so that every corner shows, or add the missing ones.",
     "too_many": "Found {found} cards, not {expected}. Move other cards out of the picture, or remove the extra ones.",
     "too_many_copies": "Found {found} of {card}, but three packs hold three. Check those cards.",
+    "foreign_letters": "Some letters do not look like A, J, Q or K. Check every ace and picture card, "
+    "or teach this deck.",
     "cut_off": "A card runs off the edge of the photo. Step back so that the whole hand is in it.",
     "blurred": "The photo is blurred. Hold the phone still, in more light, and take it again.",
     "too_far": "The cards are too small to read well. Move closer, so that the hand fills the photo.",

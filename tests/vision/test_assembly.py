@@ -111,11 +111,31 @@ def test_a_half_seen_index_counts_only_when_the_hand_is_short_and_then_with_doub
     assert {each.card: each.doubtful for each in read(indices, expect=2)} == {"9S": False, "4H": True}
 
 
+def test_a_lone_index_that_is_only_half_believed_is_offered_but_not_counted():
+    print_like = replace(card("4H", "TL", 500)[0], real=0.8, names=beliefs(**{"4H": 0.55, "AD": 0.45}))
+    assert sorted(each.counted for each in assemble([*card("9S", "TL BR"), print_like])) == [False, True]
+
+
 @pytest.mark.parametrize(("expect", "code"), [(1, "too_many"), (3, "too_few")])
 def test_the_expected_count_neither_invents_nor_drops_a_clear_card(expect, code):
     cards = read(card("9S", "TL BR") + card("4H", "TL BR", 500), expect)
     assert sorted(each.card for each in cards) == ["4H", "9S"]
     assert [notice.code for notice in count_notices(cards, expect)] == [code]
+
+
+def lettered(name, foreign, x):
+    return [replace(index, foreign=foreign) for index in card(name, "TL BR", x)]
+
+
+def test_a_foreign_letter_counts_as_a_card_but_is_doubted_whatever_it_looks_like():
+    cards = read(lettered("8S", 0.999, 0) + lettered("4H", 1e-5, 400), expect=2)
+    assert {each.card: each.doubtful for each in cards} == {"8S": True, "4H": False}
+
+
+def test_a_slightly_odd_letter_is_doubted_only_beside_a_foreign_one():
+    odd = lettered("10D", 0.02, 400)
+    assert [each.doubtful for each in read(odd)] == [False]
+    assert [each.doubtful for each in read(odd + lettered("8S", 0.999, 0))] == [True, True]
 
 
 def three_nines():

@@ -79,6 +79,13 @@ def test_distance_is_warned_of(reader, pixels):
     assert "too_far" in codes(reader.read(Photo(cv2.copyMakeBorder(small, 200, 200, 200, 200, cv2.BORDER_REPLICATE))))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_foreign_letters_are_counted_doubted_and_warned_of(reader, seed):
+    reading = reader.read(Photo(hand_pixels("?S 8S 10S 7H ?H KH 4D AD ?D".split(), seed)), 9)
+    assert sorted(card.card for card in reading.cards if not card.doubtful) == ["10S", "4D", "7H", "8S", "AD", "KH"]
+    assert (len(reading.cards), codes(reading)) == (9, ["foreign_letters"])
+
+
 def test_a_model_of_the_wrong_kind_is_refused(tmp_path):
     shutil.copy(shipped_models() / "reader.onnx", tmp_path / "finder.onnx")
     with pytest.raises(ModelError, match=r"finder\.onnx: its role is 'reader'"):

@@ -5,7 +5,7 @@ from vision.training.assets import Assets
 from vision.training.camera import move
 from vision.training.chance import Chance
 from vision.training.decks import BACK, Deck
-from vision.training.scenes import Laid, compose, legible, training_tile
+from vision.training.scenes import Laid, compose, deck_tile, legible, training_tile
 
 
 def laid_out(*cards, four_indices=False):
@@ -35,6 +35,15 @@ def test_labels_lie_on_the_ink_and_point_to_the_other_corners():
 def test_covered_indices_and_backs_have_no_label():
     _, labels = laid_out(("2S", 50), ("KH", 130), (BACK, 210))
     assert [CARDS[card] for card in labels["card"][legible(labels)]] == ["2S", "KH"]
+
+
+def test_foreign_letters_are_drawn_for_training_but_not_for_teaching():
+    def foreign(tiles):
+        return sum(int((labels["card"] >= len(CARDS)).sum()) for _, labels in tiles)
+
+    chances = [Chance(str(seed)) for seed in range(8)]
+    assert foreign(training_tile(chance, Assets()) for chance in chances) > 0
+    assert foreign(deck_tile(chance, Deck(chance, Assets()), Assets()) for chance in chances) == 0
 
 
 def test_corners_are_rounded():

@@ -22,7 +22,9 @@ HANDS = {
     "half seen": f"{_MELDS} KS KD KC 6H 7H (8H)",
     "left half": "AS 2S 3S 4D 5D 6D 9C 10C JC QS QH QD",
     "right half": "2H 3H 4H KS KD KC 6H 7H 8H",
+    "foreign": f"{_MELDS} KS KD KC 6H 7H 8H?JH",
 }
+_WARNINGS = {"half seen": "cut_off", "foreign": "foreign_letters"}
 HALF_TAUGHT = """
 import json, sys, time
 print(json.dumps({"event": "progress", "stage": "reader", "done": 0.5, "seconds_left": 61}), flush=True)
@@ -56,7 +58,8 @@ class ScriptedReader:
         words = list(enumerate(list(HANDS.values())[place].split()))
         possible = tuple(_card(at, word.strip("()")) for at, word in words if "(" in word)
         cards = tuple(_card(at, word) for at, word in words if "(" not in word)
-        return Reading(cards, possible, (Notice("cut_off"),) if possible else ())
+        code = _WARNINGS.get(list(HANDS)[place])
+        return Reading(cards, possible, (Notice(code),) if code else ())
 
 
 def _card(place, word):

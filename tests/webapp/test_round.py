@@ -87,6 +87,14 @@ def test_a_half_seen_card_counts_only_once_it_is_added(phone):
     assert maal(phone) == 10
 
 
+def test_foreign_letters_lead_to_teaching_the_deck(phone):
+    phone.start_round()
+    phone.upload("Asha", "foreign")
+    assert "do not look like A, J, Q or K" in phone.text()
+    phone.tap("#teach")
+    assert phone.has("#decks")
+
+
 def test_a_hand_can_be_spread_over_two_photos(phone):
     phone.start_round()
     phone.upload("Asha", "left half")

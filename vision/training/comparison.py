@@ -7,16 +7,14 @@ from pathlib import Path
 from vision.arrays import Floats, Pixels
 from vision.card_reader import CardReader
 from vision.evaluation import Case, Outcome
-from vision.names import CARDS
 from vision.photo import Photo
 from vision.teaching.reports import Score
-from vision.training.scenes import legible
+from vision.training.scenes import cards_shown
 
 
 def outcome(reader: CardReader, picture: Pixels, labels: Floats) -> Outcome:
-    names = {int(label["owner"]): CARDS[label["card"]] for label in labels}
-    clear = Counter(names[owner] for owner in set(labels["owner"][legible(labels)].tolist()))
-    case = Case("drawn", Path(), clear, Counter(names.values()) - clear, len(names))
+    clear, covered = cards_shown(labels)
+    case = Case("drawn", Path(), Counter(clear), Counter(covered), len(clear) + len(covered))
     return Outcome(case, reader.read(Photo(picture), case.expect), 0)
 
 

@@ -12,9 +12,11 @@ from vision.names import JOKER
 from vision.training import cloths
 from vision.training.assets import Assets
 from vision.training.chance import Chance
-from vision.training.glyphs import Lettering, star_mask, suit_masks
+from vision.training.glyphs import FOREIGN_RANKS, Lettering, star_mask, suit_masks
 
 BACK = "back"
+FOREIGN = "?"
+"""The rank of a card printed with a letter that is none of RANKS."""
 Colour = tuple[int, int, int]
 
 _SIDES = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
@@ -115,8 +117,9 @@ class Deck:
         self._all_framed = chance.odds(0.5 if self._jumbo else 0.06)
         self._joker_style = chance.choices(["word", "sideways", "star", "star and word"], [3, 1, 2, 1])[0]
         self._joker_word = chance.choice(["JOKER", "JOKER", "JOKER", "Joker"])
-        self._joker_length = min(self.index_height * pick(1.1, 2.2), 0.46)
-        self._star_size = min(self.index_height * pick(0.38, 0.7), 0.13)
+        self._joker_length = min(self.index_height * pick(1.1, 2.2), 0.46) if chance.odds(0.75) else pick(0.4, 0.62)
+        self._joker_titled = self._joker_style == "star" and chance.odds(0.35)
+        self._star_size = min(self.index_height * pick(0.38, 0.8), 0.16)
         self._star = star_mask(chance)
         # A lone star is the hardest index to find, so its decks show it most.
         self.joker_share = 0.16 if self._joker_style == "star" else 0.04
@@ -140,6 +143,8 @@ class Deck:
             border = self._chance.uniform(0, 0.09)
             sheet.paste(cloths.pattern(self._chance, (120, 180)), self.width / 2, 0.5, self.width - border, 1 - border)
             return sheet.pixels
+        if card[:-1] == FOREIGN:
+            card = self._chance.choice(FOREIGN_RANKS) + card[-1]
         self._print_middle(sheet, card)
         column = self.index_box(card).x
         for _ in range(2):
@@ -195,7 +200,7 @@ class Deck:
             for x, y in _PIPS[rank]:
                 place = middle + x * self._pip_reach[0], 0.5 + y * self._pip_reach[1]
                 self._print_suit(sheet, suit, *place, self._pip_height, turned=y > 0)
-        elif rank == "A":
+        elif rank in ("A", "1", "T"):
             self._print_ace(sheet, suit)
         else:
             self._print_court(sheet, None if card == JOKER else suit)
@@ -221,6 +226,7 @@ class Deck:
         share = 1 if suit else self._chance.uniform(0.5, 1)  # a joker's figure often stands on bare paper
         sheet.paste(self._art(), self.width / 2, 0.5, (self.width - 2 * inset_x) * share, (1 - 2 * inset_y) * share)
         if suit is None:
+            self._print_joker_title(sheet)
             return
         size = self._pip_height * 0.9
         x = self._chance.choice([inset_x + size * 0.55] * 2 + [self.width - inset_x - size * 0.55])
@@ -229,6 +235,15 @@ class Deck:
             self._print_suit(sheet, suit, x, inset_y + size * 0.65, size)
             sheet.turn()
         self._print_frame(sheet)
+
+    def _print_joker_title(self, sheet: _Sheet) -> None:
+        """The word across each end, beside the star: it must not count as a second card."""
+        room = self.width - 2 * self.index_box(JOKER).x - self._star_size * 1.3
+        for _ in range(2 if self._joker_titled and room > 0.15 else 0):
+            word = _inked(self._lettering.letter(self._joker_word), self._inks["S"])
+            height = min(self._star_size * 0.8, room * 0.3)
+            sheet.paste(word, self.width / 2, self._top + self._star_size / 2, room * 0.9, height, opaque=True)
+            sheet.turn()
 
     def _print_frame(self, sheet: _Sheet) -> None:
         if self._frame_ink:

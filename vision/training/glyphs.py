@@ -8,9 +8,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.arrays import Pixels
+from vision.names import RANKS
 from vision.training.assets import Assets
 from vision.training.chance import Chance
 from vision.training.strokes import Pen, Stroke, curve
+
+FOREIGN_RANKS = (*"BBBBBVVRR11TFFCCGHLMNPPSUWXYZÞß", "11", "12", "13", "Bu", "Cv", "Ro", "Fa", "Hr")
+"""Other countries' letters and their like, the commonest repeated. The Swedish ones are held out to test `teach`."""
 
 
 def trimmed(mask: Pixels) -> Pixels:
@@ -41,12 +45,14 @@ class Lettering:
         return _typeset(text, self._font)
 
     def rank(self, rank: str) -> Pixels:
-        if self._chance.odds(self._stroked_share) or (rank == "10" and self._chance.odds(0.3)):
+        stroked = self._chance.odds(self._stroked_share) or (rank == "10" and self._chance.odds(0.3))
+        if stroked and rank in RANKS:
             return trimmed(self._pen.draw(rank, self._aspect))
         mask = cv2.dilate(np.pad(self.letter(rank), 4), np.ones((self._extra_weight,) * 2, np.uint8))
         mask = trimmed(mask)
         height, width = mask.shape
-        widest = self._aspect * self._chance.uniform(1.1, 1.45) if rank in ("10", "A", "K", "Q") else self._aspect
+        wide = len(rank) > 1 or rank in "AKQ" or (rank not in RANKS and self._chance.odds(0.5))
+        widest = self._aspect * self._chance.uniform(1.1, 1.45) if wide else self._aspect
         return cv2.resize(mask, (round(min(width * 1.1, height * widest)), height), interpolation=cv2.INTER_AREA)
 
 
@@ -108,9 +114,10 @@ def suit_masks(chance: Chance) -> dict[str, Pixels]:
 
 
 def star_mask(chance: Chance) -> Pixels:
-    radii = [0.5, chance.uniform(0.17, 0.26)] * 5
-    star = _filled([(r * np.sin(i * np.pi / 5), 0.5 - r * np.cos(i * np.pi / 5)) for i, r in enumerate(radii)])
-    if chance.odds(0.5):
+    points = chance.choice([5, 5, 5, 5, 4, 6, 8])
+    turns, radii = np.arange(2 * points) * np.pi / points, [0.5, chance.uniform(0.17, 0.26)] * points
+    star = _filled([(r * np.sin(turn), 0.5 - r * np.cos(turn)) for turn, r in zip(turns, radii, strict=True)])
+    if points == 5 and chance.odds(0.6):
         return star
     ring = np.zeros((140, 140), np.uint8)
     cv2.circle(ring, (70, 70), 65, (255,), chance.choice([-1, -1, 5, 10]), cv2.LINE_AA)

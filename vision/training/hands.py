@@ -17,7 +17,7 @@ from vision.training.camera import move
 from vision.training.chance import Chance
 from vision.training.decks import Deck
 from vision.training.progress import progress_bar
-from vision.training.scenes import Laid, compose, legible
+from vision.training.scenes import Laid, cards_shown, compose
 
 Groups = Sequence[Sequence[str]]
 
@@ -91,13 +91,6 @@ def write_hands(folder: Path, count: int, seed: int, assets: Assets) -> None:
         for number in bar.track(range(count), description="Drawing hands"):
             picture, labels = hand_photo(Chance(f"{seed}/hand/{number}"), assets)
             Image.fromarray(picture).save(folder / f"{number}.jpg", quality=85)
-            names = {int(label["owner"]): CARDS[label["card"]] for label in labels}
-            clear = set(labels["owner"][legible(labels)].tolist())
-            case = {
-                "set": "drawn",
-                "photo": f"{number}.jpg",
-                "cards": [name for owner, name in names.items() if owner in clear],
-                "optional": [name for owner, name in names.items() if owner not in clear],
-                "expect": 21,
-            }
+            clear, covered = cards_shown(labels)
+            case = {"set": "drawn", "photo": f"{number}.jpg", "cards": clear, "optional": covered, "expect": 21}
             print(json.dumps(case), file=out)

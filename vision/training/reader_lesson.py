@@ -10,12 +10,13 @@ from torch.nn import functional
 
 from vision import crops, networks
 from vision.arrays import Floats, Pixels
-from vision.names import CARDS, JOKER, SUITS
+from vision.names import JOKER, RANKS, SUITS
 from vision.training import yolo
 from vision.training.chance import Chance
+from vision.training.decks import FOREIGN
 from vision.training.finder_lesson import findable, spines_of
 from vision.training.loop import Batch
-from vision.training.scenes import TILE, legible
+from vision.training.scenes import FACES, TILE, legible
 from vision.training.tiles import TileSource, load_tile
 from vision.training.word_decoys import word_decoy
 
@@ -57,11 +58,12 @@ def _skewed_frame(chance: Chance, spine: Floats) -> Floats:
 
 
 def _target(label: Floats, middle: Floats, frame: Floats) -> list[float]:
-    card = CARDS[int(label["card"])]
-    kind, suit = (JOKER, _IGNORED) if card == JOKER else (card[:-1], SUITS.index(card[-1]))
+    card = FACES[int(label["card"])]
+    rank, suit = (JOKER, _IGNORED) if card == JOKER else (card[:-1], SUITS.index(card[-1]))
+    kind = _IGNORED if rank == FOREIGN else crops.KINDS.index(rank)
     shape = np.array([label["top"] - middle, label["bottom"] - middle, label["across"], label["along"]])
     shape = (shape @ np.linalg.inv(frame) - crops.USUAL_SHAPE) / crops.SHAPE_UNITS
-    return [crops.KINDS.index(kind), suit, float(label["right"]), float(legible(label)), *shape.ravel()]
+    return [kind, suit, float(label["right"]), float(legible(label)), *shape.ravel()]
 
 
 def _varied(chance: Chance, crop: Pixels) -> Pixels:
@@ -113,16 +115,20 @@ class ReaderLesson:
         output = self.network(batch["img"])
         output, target = (output if self.network.training else output[1]), batch["target"]
         kind, suit = target[:, 0].long(), target[:, 1].long()
-        real = kind != _NONE
+        real, foreign, clear = kind != _NONE, kind == _IGNORED, target[:, 3] > 0
+        kinds = functional.log_softmax(output[:, crops.KIND], 1)
+        # A foreign letter is some rank, whichever. Half covered, it could be part of a known one, and says nothing.
+        some_rank, told = kinds[foreign, : len(RANKS)].logsumexp(1), real & (clear | ~foreign)
         losses = {
-            "kind": functional.cross_entropy(output[:, crops.KIND], kind),
+            "kind": (functional.nll_loss(kinds, kind, reduction="sum") - some_rank.sum()) / len(kind),
+            "foreign": functional.binary_cross_entropy_with_logits(output[told, crops.FOREIGN], foreign[told].float()),
             "suit": functional.cross_entropy(output[:, crops.SUIT], suit, reduction="sum") / len(suit),
             "right": functional.binary_cross_entropy_with_logits(output[real, crops.RIGHT], target[real, 2]) * 0.7,
             "legible": functional.binary_cross_entropy_with_logits(output[real, crops.LEGIBLE], target[real, 3]) * 0.3,
             "shape": functional.smooth_l1_loss(output[real, crops.SHAPE], target[real, 4:], beta=0.3) * 0.6,
         }
         named = (output[:, crops.KIND].argmax(1) == kind) & ((output[:, crops.SUIT].argmax(1) == suit) | (suit < 0))
-        figures = losses | {"legible_named": named[target[:, 3] > 0].float().mean()}
+        figures = losses | {"legible_named": named[clear & ~foreign].float().mean()}
         return torch.stack(list(losses.values())).sum(), {name: value.item() for name, value in figures.items()}
 
     def export(self, path: Path) -> None:

@@ -7,18 +7,20 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.names import CARDS, JOKER
+from vision.names import CARDS, JOKER, SUITS
 from vision.training import camera, cloths, layouts
 from vision.training.assets import Assets
 from vision.training.camera import move, project
 from vision.training.chance import Chance
-from vision.training.decks import BACK, Deck
+from vision.training.decks import BACK, FOREIGN, Deck
 
 TILE = 512
+FACES = (*CARDS, *(FOREIGN + suit for suit in SUITS))
+_FOREIGN_SHARE = 0.08
 LABEL = np.dtype(
     [
         ("owner", "u2"),  # shared by the indices of one physical card
-        ("card", "u1"),  # its place in CARDS
+        ("card", "u1"),  # its place in FACES
         ("right", "?"),  # in the card's top right corner, seen with the index upright
         ("top", "f4", 2),
         ("bottom", "f4", 2),
@@ -32,6 +34,13 @@ LABEL = np.dtype(
 
 def legible(labels: Floats) -> Floats:
     return np.asarray((labels["rank_seen"] >= 0.65) & (labels["suit_seen"] >= 0.5))
+
+
+def cards_shown(labels: Floats) -> tuple[list[str], list[str]]:
+    """The physical cards with a legible index, and those with only half-covered ones."""
+    names = {int(label["owner"]): FACES[label["card"]] for label in labels}
+    clear = set(labels["owner"][legible(labels)].tolist())
+    return [names[owner] for owner in names if owner in clear], [names[owner] for owner in names if owner not in clear]
 
 
 @dataclass(frozen=True)
@@ -114,7 +123,7 @@ def _labels(owners: Pixels, laid: Laid, number: int) -> list[tuple[object, ...]]
             top, bottom, left_index, right_index, here, far = project(place, np.array([*marks, (x, 1 - middle)]))
             if any(seen):
                 shape = top, bottom, right_index - left_index, far - here
-                labels.append((number, CARDS.index(laid.card), right, *shape, *seen))
+                labels.append((number, FACES.index(laid.card), right, *shape, *seen))
     return labels
 
 
@@ -136,10 +145,11 @@ def _in_tile(laid: Laid) -> bool:
 
 def training_tile(chance: Chance, assets: Assets) -> tuple[Pixels, Floats]:
     """A crowded patch of table with a deck of its own."""
-    return deck_tile(chance, Deck(chance, assets), assets)
+    return deck_tile(chance, Deck(chance, assets), assets, _FOREIGN_SHARE)
 
 
-def deck_tile(chance: Chance, deck: Deck, assets: Assets) -> tuple[Pixels, Floats]:
+def deck_tile(chance: Chance, deck: Deck, assets: Assets, foreign_share: float = 0) -> tuple[Pixels, Floats]:
+    """Teaching leaves foreign letters out, since they may be the very ones that it is giving a meaning to."""
     index_pixels = chance.log_uniform(29, 56) if chance.odds(0.75) else chance.uniform(56, 84)
     zoom = index_pixels / deck.index_height
     reach = TILE * 0.7 / zoom
@@ -148,7 +158,8 @@ def deck_tile(chance: Chance, deck: Deck, assets: Assets) -> tuple[Pixels, Float
     cards, card = [], JOKER
     for place in layouts.crowded_table(chance, deck, reach) if chance.odds(0.97) else []:
         if not chance.odds(0.12):
-            card = chance.choices([chance.choice(CARDS), JOKER, BACK], [0.94, deck.joker_share, 0.03])[0]
+            kinds = [chance.choice(CARDS), JOKER, BACK, FOREIGN + chance.choice(SUITS)]
+            card = chance.choices(kinds, [0.94, deck.joker_share, 0.03, foreign_share])[0]
         cards.append(Laid(deck, card, view @ place))
     scene = cloths.cloth(chance, assets, (TILE, TILE))
     labels = compose(chance, scene, [laid for laid in cards if _in_tile(laid)])

@@ -106,7 +106,9 @@ class Pen:
         leg = curve((1, 0), (self._chance.uniform(foot, 0.7), 0.5), (foot, 1))
         if self._chance.odds(0.3):  # a leg that bows out to the left and ends upright
             leg = curve((1, 0), (self._chance.uniform(0.6, 0.9), 0.25), (foot, 0.45), (foot, 1))
-        return [[(0, 0), *leg], self._spur(0, 0, 1), *(self._feet((foot, 1)) if self._chance.odds(0.25) else [])]
+        x, y = leg[len(leg) // 2]
+        bar = [(x - 0.3, y), (x + 0.3, y)] if self._chance.odds(0.08) else []
+        return [[(0, 0), *leg], bar, self._spur(0, 0, 1), *(self._feet((foot, 1)) if self._chance.odds(0.25) else [])]
 
     def _eight(self) -> list[Stroke]:
         waist = self._chance.uniform(0.42, 0.49)
@@ -120,12 +122,15 @@ class Pen:
         left = self._chance.uniform(0.3, 0.45) + self._stem / 120
         flag = [(0.0, 0.0), (-0.16, 0.14)] if self._chance.odds(0.2) else []
         radius = self._chance.uniform(0.3, 0.42)
-        return [[(0, 0), (0, 1)], flag, self._arc((left + radius, 0.5), (radius, 0.5))]
+        serifs = [[(-0.13, y), (0.13, y)] for y in ([1] if flag else [0, 1])] if self._chance.odds(0.15) else []
+        return [[(0, 0), (0, 1)], flag, *serifs, self._arc((left + radius, 0.5), (radius, 0.5))]
 
     def _jack(self) -> list[Stroke]:
         stem, hook = self._chance.uniform(0.6, 0.85), self._chance.uniform(0.18, 0.3)
         bar = self._chance.uniform(0.2, 0.42)
         tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, self._chance.uniform(155, 200))
+        if self._chance.odds(0.12):  # the hook stops early, as in many sans-serifs
+            tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, self._chance.uniform(110, 140))
         return [[(stem, 0), *tail], [(stem - bar, 0), (stem + min(bar, 0.3), 0)] if self._serif else []]
 
     def _queen(self) -> list[Stroke]:
@@ -136,6 +141,7 @@ class Pen:
             curve((0.1, 0.82), (0.6, 0.5), (0.65, 1.25), (1.1, 1.1)),
             curve((0.45, pick(0.8, 1)), (0.55, 1.2), (1.05, 1.12)),
             curve((-0.2, pick(0.62, 0.72)), (0.55, pick(0.55, 0.7)), (0.5, 1), (1.2, pick(0.92, 1.02))),
+            self._chance.choice([[(0.5, 1), (pick(1.05, 1.3), 1)], [(0.5, pick(0.65, 0.85)), (0.55, 1.15)]]),
         ])  # fmt: skip
         return [self._arc((0.5, 0.5), (0.5, 0.5)), tail]
 
