@@ -122,7 +122,7 @@ class Pen:
         left = self._chance.uniform(0.3, 0.45) + self._stem / 120
         flag = [(0.0, 0.0), (-0.16, 0.14)] if self._chance.odds(0.2) else []
         radius = self._chance.uniform(0.3, 0.42)
-        serifs = [[(-0.13, y), (0.13, y)] for y in ([1] if flag else [0, 1])] if self._chance.odds(0.15) else []
+        serifs = [[(-0.13, y), (0.13, y)] for y in ([1.0] if flag else [0.0, 1.0])] if self._chance.odds(0.15) else []
         return [[(0, 0), (0, 1)], flag, *serifs, self._arc((left + radius, 0.5), (radius, 0.5))]
 
     def _jack(self) -> list[Stroke]:
@@ -141,7 +141,7 @@ class Pen:
             curve((0.1, 0.82), (0.6, 0.5), (0.65, 1.25), (1.1, 1.1)),
             curve((0.45, pick(0.8, 1)), (0.55, 1.2), (1.05, 1.12)),
             curve((-0.2, pick(0.62, 0.72)), (0.55, pick(0.55, 0.7)), (0.5, 1), (1.2, pick(0.92, 1.02))),
-            self._chance.choice([[(0.5, 1), (pick(1.05, 1.3), 1)], [(0.5, pick(0.65, 0.85)), (0.55, 1.15)]]),
+            self._chance.choice([[(0.5, 1.0), (pick(1.05, 1.3), 1.0)], [(0.5, pick(0.65, 0.85)), (0.55, 1.15)]]),
         ])  # fmt: skip
         return [self._arc((0.5, 0.5), (0.5, 0.5)), tail]
 
