@@ -239,9 +239,11 @@ class Deck:
     def _print_joker_title(self, sheet: _Sheet) -> None:
         """The word across each end, beside the star: it must not count as a second card."""
         room = self.width - 2 * self.index_box(JOKER).x - self._star_size * 1.3
-        for _ in range(2 if self._joker_titled and room > 0.15 else 0):
-            word = _inked(self._lettering.letter(self._joker_word), self._inks["S"])
-            height = min(self._star_size * 0.8, room * 0.3)
+        if not self._joker_titled or room <= 0.15:
+            return
+        word = _inked(self._lettering.letter(self._joker_word), self._inks["S"])
+        height = min(self._star_size * 0.8, room * 0.3)
+        for _ in range(2):
             sheet.paste(word, self.width / 2, self._top + self._star_size / 2, room * 0.9, height, opaque=True)
             sheet.turn()
 

@@ -128,9 +128,10 @@ class Pen:
     def _jack(self) -> list[Stroke]:
         stem, hook = self._chance.uniform(0.6, 0.85), self._chance.uniform(0.18, 0.3)
         bar = self._chance.uniform(0.2, 0.42)
-        tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, self._chance.uniform(155, 200))
+        sweep = self._chance.uniform(155, 200)
         if self._chance.odds(0.12):  # the hook stops early, as in many sans-serifs
-            tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, self._chance.uniform(110, 140))
+            sweep = self._chance.uniform(110, 140)
+        tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, sweep)
         return [[(stem, 0), *tail], [(stem - bar, 0), (stem + min(bar, 0.3), 0)] if self._serif else []]
 
     def _queen(self) -> list[Stroke]:
