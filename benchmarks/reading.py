@@ -14,10 +14,10 @@ import onnxruntime
 from PIL import Image
 
 from vision import CardReader, open_photo
+from vision.scenes.assets import Assets
+from vision.scenes.hands import hand_photo
+from vision.scenes.rng import Rng
 from vision.training import yolo
-from vision.training.assets import Assets
-from vision.training.chance import Chance
-from vision.training.hands import hand_photo
 
 HANDS, REPEATS = 8, 3
 
@@ -42,7 +42,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         photos = [Path(name, f"{number}.jpg") for number in range(HANDS)]
         for path in photos:
-            Image.fromarray(hand_photo(Chance(path.name), Assets(), (4000, 3000))[0]).save(path, quality=92)
+            Image.fromarray(hand_photo(Rng(path.name), Assets(), (4000, 3000))[0]).save(path, quality=92)
         reader = CardReader()
         rivals = {"ours": lambda path: reader.read(open_photo(path), 21), "peer": load_peer(Path(name))}
         seconds: dict[str, list[float]] = {who: [] for who in rivals}

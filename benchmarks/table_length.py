@@ -21,16 +21,16 @@ REPEATS = 7
 MOST_TIMES = 11  # "about ten times"
 
 
-def dealt_round(chance: random.Random) -> dict[str, object]:
-    pack = chance.sample([rank + suit for rank in RANKS for suit in SUITS] * 3, 21 * len(PLAYERS) + 1)
+def dealt_round(rng: random.Random) -> dict[str, object]:
+    pack = rng.sample([rank + suit for rank in RANKS for suit in SUITS] * 3, 21 * len(PLAYERS) + 1)
     players = [
         {"name": name, "status": "seen", "cards": pack[21 * seat : 21 * seat + 21]} for seat, name in enumerate(PLAYERS)
     ]
-    return {"round": {"tiplu": pack[-1], "winner": chance.choice(PLAYERS), "players": players}}
+    return {"round": {"tiplu": pack[-1], "winner": rng.choice(PLAYERS), "players": players}}
 
 
 def imported(url: str, rounds: int) -> Phone:
-    chance = random.Random(rounds)
+    rng = random.Random(rounds)
     evening = {
         "format": "marriage-evening",
         "version": 1,
@@ -38,7 +38,7 @@ def imported(url: str, rounds: int) -> Phone:
         "rate": "1",
         "players": [{"name": name} for name in PLAYERS],
         "rules": {},
-        "rounds": [dealt_round(chance) for _ in range(rounds)],
+        "rounds": [dealt_round(rng) for _ in range(rounds)],
     }
     phone = Phone.on_server(url)
     phone.open("/")

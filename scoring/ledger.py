@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from scoring.findings import Finding
+from scoring.checks.findings import Finding
 from scoring.payments import Payment, fewest_payments, money
 from scoring.rounds import Player, Round
 from scoring.rules import Rules
 from scoring.settlement import RoundResult, score_round
-from scoring.typed import fold
+from scoring.text import fold
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from scoring.findings import Finding, InputError, quoted
-from scoring.typed import fold
+from scoring.checks.findings import Finding, InputError, quoted
+from scoring.text import fold
 
 EXACT_UP_TO = 12
 MOST_RATE = 1_000_000

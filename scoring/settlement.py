@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scoring.faults import round_faults
-from scoring.findings import InputError
+from scoring.checks.faults import round_faults
+from scoring.checks.findings import InputError
 from scoring.items import Item, total
 from scoring.maal import maal_items, tunnela_bonus
 from scoring.payments import Payment, fewest_payments

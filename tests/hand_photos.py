@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 from PIL import Image
 
-from vision.training import layouts
-from vision.training.assets import Assets
-from vision.training.chance import Chance
-from vision.training.decks import Deck
-from vision.training.hands import framed
-from vision.training.scenes import compose
+from vision.scenes import layouts
+from vision.scenes.assets import Assets
+from vision.scenes.composition import compose
+from vision.scenes.hands import framed
+from vision.scenes.printing import Deck
+from vision.scenes.rng import Rng
 
 
 def _is_plain(deck):
@@ -21,16 +21,16 @@ def _is_plain(deck):
 
 def plain_deck(seed=0, four_indices=False):
     """An invented deck with indices of the usual size, a clear margin and the usual colours."""
-    deck = next(filter(_is_plain, (Deck(Chance(f"test deck {seed}/{attempt}"), Assets()) for attempt in count())))
+    deck = next(filter(_is_plain, (Deck(Rng(f"test deck {seed}/{attempt}"), Assets()) for attempt in count())))
     deck.four_indices = four_indices
     return deck
 
 
 def hand_pixels(cards, seed=0, size=(2000, 1500), layout=layouts.row, four_indices=False):
-    chance, deck = Chance(f"test hand {seed}"), plain_deck(seed, four_indices)
+    rng, deck = Rng(f"test hand {seed}"), plain_deck(seed, four_indices)
     groups = [cards[at : at + 3] for at in range(0, len(cards), 3)]
     scene = np.full((size[1], size[0], 3), (38, 92, 66), np.uint8)
-    compose(chance, scene, framed(chance, [deck], groups, layout, size, 10))
+    compose(rng, scene, framed(rng, [deck], groups, layout, size, 10))
     return scene
 
 

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from tests.hand_photos import encoded, plain_deck
-from vision.names import RANKS, SUITS
-from vision.teaching import PHOTO_NAMES
-from vision.training import camera
-from vision.training.camera import move
-from vision.training.chance import Chance
-from vision.training.scenes import Laid, compose
+from vision.classes import RANKS, SUITS
+from vision.cutting import PHOTO_NAMES
+from vision.scenes import camera
+from vision.scenes.camera import move
+from vision.scenes.composition import Laid, compose
+from vision.scenes.rng import Rng
 
 FOREIGN = {"A": "T", "J": "V", "Q": "D", "K": "R"}
 GREEN, PALE = (38, 92, 66), (222, 218, 208)
@@ -29,9 +29,9 @@ def suit_cards(suit, ranks=RANKS):
 
 def suit_pixels(cards, deck=None, per_row=7, cloth=GREEN, tilt=0, turn=0, loose=0, shade=0, size=(1600, 1200), seed=0):
     """`tilt` and `turn` are in degrees; `loose` and `shade` run from 0 to 1. `cloth` is a colour or a picture."""
-    deck, chance = deck or invented_deck(), Chance(f"suit {seed}")
+    deck, rng = deck or invented_deck(), Rng(f"suit {seed}")
     steps = deck.width * (1.14 + 0.6 * loose), 1.12 + 0.5 * loose
-    slips = chance.arrays.uniform(-1, 1, (len(cards), 3)) * (0.005 + loose * np.array([0.1, 0.13, 0.17]))
+    slips = rng.arrays.uniform(-1, 1, (len(cards), 3)) * (0.005 + loose * np.array([0.1, 0.13, 0.17]))
     places = [
         move(at % per_row * steps[0] + x, at // per_row * steps[1] + y, spin) @ move(-deck.width / 2, -0.5)
         for at, (x, y, spin) in enumerate(slips)
@@ -43,7 +43,7 @@ def suit_pixels(cards, deck=None, per_row=7, cloth=GREEN, tilt=0, turn=0, loose=
     seen = camera.project(view, corners)
     view = move(size[0] / 2, size[1] / 2, zoom=min(size / np.abs(seen).max(0)) * 0.46) @ view
     scene = np.full((size[1], size[0], 3), cloth, np.uint8)
-    compose(Chance("shadow"), scene, [Laid(deck, card, view @ at) for card, at in zip(cards, places, strict=True)])
+    compose(Rng("shadow"), scene, [Laid(deck, card, view @ at) for card, at in zip(cards, places, strict=True)])
     light = 0.95 - shade * 0.65 * np.array([[0, 0.3, 0.9], [0.1, 0.7, 1]], np.float32)
     return (cv2.GaussianBlur(scene, (3, 3), 0) * cv2.resize(light, size)[..., None]).astype(np.uint8)
 

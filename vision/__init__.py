@@ -1,9 +1,9 @@
 """Photo in, cards out."""
 
 from vision.card_reader import CardReader
-from vision.networks import ModelError
-from vision.photo import Photo, PhotoError, decode_photo, open_photo
-from vision.reading import Guess, Notice, ReadCard, Reading
+from vision.photo.files import Photo, PhotoError, decode_photo, open_photo
+from vision.results import Guess, Notice, ReadCard, Reading
+from vision.runtime.networks import ModelError
 
 __all__ = [
     "CardReader",

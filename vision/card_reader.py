@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from vision.assembly import Assembled, assemble
-from vision.naming import name_cards
-from vision.networks import Network, shipped_models
-from vision.notices import count_notices, photo_notices
-from vision.photo import Photo
-from vision.reading import Reading
-from vision.search import searches
+from vision.assemble.assignment import Assembled, assemble
+from vision.assemble.voting import name_cards
+from vision.assemble.warnings import count_notices, photo_notices
+from vision.multiscale import searches
+from vision.photo.files import Photo
+from vision.results import Reading
+from vision.runtime.networks import Network, shipped_models
 
 
 def _reading_order(card: Assembled) -> tuple[int, float]:

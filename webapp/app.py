@@ -11,13 +11,14 @@ from flask_wtf import CSRFProtect  # type: ignore[import-untyped]
 from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
-from vision.photo import MAX_BYTES
-from webapp import access, context, errors, templating
-from webapp.evening import Evenings
-from webapp.intake import Intake, Reader
+from vision.photo.files import MAX_BYTES
+from webapp.game.evening import Evenings
+from webapp.hosts.laptop import access
+from webapp.hosts.laptop.photo_queue import PhotoQueue, Reader
+from webapp.hosts.laptop.teacher import Teacher
 from webapp.store import database, tables
-from webapp.teacher import Teacher
 from webapp.views import deck, hand, history, home, players, preferences, settings, settle, sheet, table, teach
+from webapp.web import context, errors, templating
 
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 
@@ -46,7 +47,9 @@ def create_app(folder: Path, reader: Reader | None = None, *, phone_url: str | N
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
     )
-    app.extensions.update(intake=Intake(reader), evenings=Evenings(), shelf=DeckShelf(folder), teacher=Teacher(folder))
+    app.extensions.update(
+        photo_queue=PhotoQueue(reader), evenings=Evenings(), shelf=DeckShelf(folder), teacher=Teacher(folder)
+    )
     CSRFProtect(app)
     errors.register(app)
     templating.register(app)

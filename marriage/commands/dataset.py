@@ -16,9 +16,9 @@ def dataset(
 ) -> None:
     """Write labelled photos as an Ultralytics dataset, with a box on each corner index."""
     from vision import ModelError, PhotoError
-    from vision.evaluation import LabelError, load_cases
-    from vision.networks import shipped_models
-    from vision.teaching.export import export_dataset
+    from vision.labelled.evaluation import LabelError, load_cases
+    from vision.labelled.yolo_export import export_dataset
+    from vision.runtime.networks import shipped_models
 
     try:
         cases = load_cases(labels)

@@ -24,8 +24,8 @@ def evaluate(
 ) -> None:
     """Measure the reader on labelled photos."""
     from vision import PhotoError
-    from vision.contact_sheet import MOST_PHOTOS, contact_sheet
-    from vision.evaluation import LabelError, Outcome, figures, load_cases
+    from vision.labelled.error_gallery import MOST_PHOTOS, contact_sheet
+    from vision.labelled.evaluation import LabelError, Outcome, figures, load_cases
 
     reader = load_reader(models, deck)
     try:

@@ -12,7 +12,7 @@ from marriage.commands.refusal import BAD_INPUT, refuse
 from marriage.home import data_folder
 
 if TYPE_CHECKING:
-    from vision.teaching.course import Request
+    from vision.teaching.pipeline import Request
     from vision.teaching.reports import Progress, Result
 
 _STAGES = {
@@ -29,7 +29,7 @@ def _run(request: "Request") -> "Result":
     from rich import progress
     from rich.console import Console
 
-    from vision.teaching import course
+    from vision.teaching import pipeline
 
     console, said = Console(stderr=True), set()
     columns = (
@@ -48,7 +48,7 @@ def _run(request: "Request") -> "Result":
                 said.add(mark)
                 typer.echo(f"{now.done:4.0%}  {_STAGES[now.stage]}{left and ', '}{left}", err=True)
 
-        return course.teach(data_folder(), request, show)
+        return pipeline.teach(data_folder(), request, show)
 
 
 def _report(result: "Result") -> Iterator[str]:
@@ -68,7 +68,7 @@ def _report(result: "Result") -> Iterator[str]:
 
 
 def _table_hands(link: str, folder: Path) -> Path:
-    from webapp.labelled_hands import write_table_hands
+    from webapp.exchange.labelled_hands import write_table_hands
     from webapp.store.database import StorageError
 
     try:
@@ -95,9 +95,9 @@ def teach(
     threads: Annotated[int | None, typer.Option(min=1, help="Use only so many cores.")] = None,
 ) -> None:
     """Learn a deck from a photo of each suit, laid apart from ace to king. Without FOLDER, learn it again."""
+    from vision.cutting import TeachError
     from vision.decks import DeckShelf
-    from vision.teaching import TeachError
-    from vision.teaching.course import Request
+    from vision.teaching.pipeline import Request
 
     try:
         with tempfile.TemporaryDirectory() as scratch:

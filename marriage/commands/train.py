@@ -31,14 +31,14 @@ def train(
     threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
 ) -> None:
     """Train the card models on drawn scenes. The same command resumes an interrupted run."""
-    from vision.teaching import missing_extra
+    from vision.cutting import missing_extra
 
     if fault := missing_extra():
         refuse(fault)
     from vision import ModelError, PhotoError
+    from vision.labelled.yolo_import import DatasetError, load_dataset
+    from vision.scenes.assets import AssetError, fetch_assets
     from vision.training import run
-    from vision.training.assets import AssetError, fetch_assets
-    from vision.training.yolo_dataset import DatasetError, load_dataset
 
     if assets and not assets.is_dir():
         refuse(f"{assets}: no such folder of assets")

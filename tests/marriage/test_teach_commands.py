@@ -12,7 +12,7 @@ from marriage.cli import app
 from tests.hand_photos import hand_jpeg
 from tests.suit_photos import write_suits
 from vision.decks import DeckShelf
-from vision.networks import shipped_models
+from vision.runtime.networks import shipped_models
 
 HAND = ["2C", "3C", "4C", "6H", "7H", "8H"]
 TINY = ("--effort", "0.01", "--threads", "1")
@@ -34,7 +34,7 @@ def taught(tmp_path_factory):
     cases = [{"photo": "hand.jpg", "cards": cards} for cards in (HAND, HAND[:2])]
     (home / "labels.jsonl").write_text("\n".join(map(json.dumps, cases)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vision.teaching.course.is_no_worse", lambda *_: True)
+        patch.setattr("vision.teaching.pipeline.is_no_worse", lambda *_: True)
         done = marriage(home, "teach", "Ama", write_suits(home / "suits"), "--hands", home, *TINY)
     assert done.exit_code == 0, done.output
     return home, done
@@ -61,7 +61,7 @@ def test_a_deck_is_taught_listed_read_with_and_removed(taught, tmp_path):
 def test_ruined_models_are_not_kept(taught, tmp_path, monkeypatch):
     home = shutil.copytree(taught[0], tmp_path / "home")
     earlier = (DeckShelf(home).open("Ama").models / "reader.onnx").read_bytes()
-    monkeypatch.setattr("vision.training.fine_tuning._RATES", {"finder": 1e-4, "reader": 3.0})
+    monkeypatch.setattr("vision.teaching.fine_tuning._RATES", {"finder": 1e-4, "reader": 3.0})
     done = marriage(home, "teach", "Ama", *TINY)
     assert "were not kept" in done.stdout, done.output
     assert (DeckShelf(home).open("Ama").models / "reader.onnx").read_bytes() == earlier
@@ -87,7 +87,7 @@ def test_a_run_keeps_others_out_and_when_killed_leaves_the_deck_whole(taught, tm
 
 
 def test_without_the_extra_the_install_command_is_given(tmp_path, monkeypatch):
-    monkeypatch.setattr("vision.teaching.faults.find_spec", lambda name: None)
+    monkeypatch.setattr("vision.cutting.faults.find_spec", lambda name: None)
     done = marriage(tmp_path, "teach", "Ama", tmp_path)
     assert done.exit_code == 2
     assert "has no photo named hearts" in done.stderr

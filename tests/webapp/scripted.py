@@ -7,7 +7,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from vision import Guess, Notice, ReadCard, Reading
-from webapp import Server, teacher
+from webapp import Server
+from webapp.hosts.laptop import teacher
 from webapp.views import teach
 
 # With 7H as the tiplu. "2C?8H" is a doubtful 2C with the runner-up 8H, "2C~8H" a sure one, "(7D)" a half-seen card.

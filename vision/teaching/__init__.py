@@ -1,16 +1,1 @@
-"""The part of teaching a deck that needs no torch: cutting out its cards, and checking them."""
-
-from vision.teaching.faults import Fault, TeachError, missing_extra
-from vision.teaching.sheet import cards_sheet
-from vision.teaching.suit_photos import PHOTO_NAMES, CutOut, cut_suit, cut_with_doubts
-
-__all__ = [
-    "PHOTO_NAMES",
-    "CutOut",
-    "Fault",
-    "TeachError",
-    "cards_sheet",
-    "cut_suit",
-    "cut_with_doubts",
-    "missing_extra",
-]
+"""Fine-tunes the shipped models on one deck. It uses training, never the reverse."""

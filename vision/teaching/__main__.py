@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from vision.teaching.course import Request, teach
-from vision.teaching.faults import TeachError
+from vision.cutting.faults import TeachError
+from vision.teaching.pipeline import Request, teach
 
 
 def _say(event: str, **values: Any) -> None:

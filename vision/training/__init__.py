@@ -1,1 +1,1 @@
-"""Draws scenes, trains the two models and exports them. Only this package imports torch or ultralytics."""
+"""Trains the two models and exports them. It needs torch and ultralytics."""

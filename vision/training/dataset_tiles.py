@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.indices import Index, Pyramid, read_indices
-from vision.names import CARDS
-from vision.networks import Network
-from vision.photo import open_photo
-from vision.teaching.hand_labels import NamedIndex
+from vision.classes import CARDS
+from vision.labelled.hand_labels import NamedIndex
+from vision.labelled.yolo_import import Box, DatasetError
+from vision.photo.files import open_photo
+from vision.read.indices import Index, Pyramid, read_indices
+from vision.runtime.networks import Network
+from vision.scenes.progress import progress_bar
 from vision.training.photo_tiles import save_photo_tiles
-from vision.training.progress import progress_bar
-from vision.training.yolo_dataset import Box, DatasetError
 
 _TURNS = np.radians(np.arange(0, 180, 30))
 _INDICES_PER_TILE, _MOST_TILES = 6, 6

@@ -8,22 +8,22 @@ from typing import Any, Protocol
 
 import torch
 
-from vision.training.chance import Chance
+from vision.scenes.progress import progress_bar
+from vision.scenes.rng import Rng
 from vision.training.optimiser import optimisers
-from vision.training.progress import progress_bar
 from vision.training.tiles import TileSource
 
 Batch = dict[str, torch.Tensor]
 _VALIDATION_BATCHES = 8
 
 
-class Lesson(Protocol):
+class Task(Protocol):
     """What differs between the finder and the reader."""
 
     name: str
     network: Any
 
-    def batch(self, chance: Chance, tiles: TileSource) -> Batch: ...
+    def batch(self, rng: Rng, tiles: TileSource) -> Batch: ...
 
     def loss(self, batch: Batch) -> tuple[torch.Tensor, dict[str, float]]:
         """The loss, and figures for the log."""
@@ -51,16 +51,16 @@ def _on(device: str, batch: Batch) -> Batch:
 
 
 @torch.no_grad()
-def _validate(lesson: Lesson, tiles: TileSource, device: str) -> dict[str, float]:
-    lesson.network.eval()
-    batches = (lesson.batch(Chance(f"validation/{n}"), tiles) for n in range(_VALIDATION_BATCHES))
-    figures = [lesson.loss(_on(device, batch))[1] for batch in batches]
-    lesson.network.train()
+def _validate(task: Task, tiles: TileSource, device: str) -> dict[str, float]:
+    task.network.eval()
+    batches = (task.batch(Rng(f"validation/{n}"), tiles) for n in range(_VALIDATION_BATCHES))
+    figures = [task.loss(_on(device, batch))[1] for batch in batches]
+    task.network.train()
     return {key: round(sum(each[key] for each in figures) / len(figures), 4) for key in figures[0]}
 
 
 def steps(
-    lesson: Lesson,
+    task: Task,
     tiles: TileSource,
     schedule: Schedule,
     steppers: Sequence[torch.optim.Optimizer],
@@ -69,9 +69,9 @@ def steps(
 ) -> Iterator[int]:
     """Take each step from `first` on, and yield its number."""
     for step in range(first, schedule.steps):
-        batch = lesson.batch(Chance(f"{schedule.seed}/{lesson.name}/{step}"), tiles)
-        lesson.network.zero_grad()
-        torch.autograd.backward(lesson.loss(_on(device, batch))[0])
+        batch = task.batch(Rng(f"{schedule.seed}/{task.name}/{step}"), tiles)
+        task.network.zero_grad()
+        torch.autograd.backward(task.loss(_on(device, batch))[0])
         for stepper in steppers:
             stepper.param_groups[0]["lr"] = schedule.rate(step)
             stepper.step()
@@ -79,22 +79,22 @@ def steps(
 
 
 def fit(
-    lesson: Lesson, training: TileSource, validation: TileSource, schedule: Schedule, folder: Path, device: str
+    task: Task, training: TileSource, validation: TileSource, schedule: Schedule, folder: Path, device: str
 ) -> None:
     """Train from the checkpoint in `folder`, if there is one, to the end of the schedule."""
-    network = lesson.network.to(device, memory_format=torch.channels_last).train()
-    steppers, checkpoint, done = optimisers(network), folder / f"{lesson.name}.checkpoint", 0
+    network = task.network.to(device, memory_format=torch.channels_last).train()
+    steppers, checkpoint, done = optimisers(network), folder / f"{task.name}.checkpoint", 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=device, weights_only=True)
         for part, state in zip([network, *steppers], states, strict=True):
             part.load_state_dict(state)
     with progress_bar() as bar:
-        task = bar.add_task(f"Training the {lesson.name}", total=schedule.steps, completed=done)
-        for step in steps(lesson, training, schedule, steppers, device, done):
+        task = bar.add_task(f"Training the {task.name}", total=schedule.steps, completed=done)
+        for step in steps(task, training, schedule, steppers, device, done):
             bar.advance(task)
             if (step + 1) % schedule.checkpoint_every == 0 or step + 1 == schedule.steps:
                 partial = checkpoint.with_suffix(".partial")
                 torch.save([step + 1, *(part.state_dict() for part in [network, *steppers])], partial)
                 partial.replace(checkpoint)
-                with (folder / f"{lesson.name}.log").open("a") as log:
-                    print(json.dumps({"step": step + 1, **_validate(lesson, validation, device)}), file=log)
+                with (folder / f"{task.name}.log").open("a") as log:
+                    print(json.dumps({"step": step + 1, **_validate(task, validation, device)}), file=log)

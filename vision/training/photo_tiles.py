@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.indices import Pyramid
-from vision.names import CARDS
-from vision.teaching.hand_labels import NamedIndex
-from vision.training.chance import Chance
-from vision.training.scenes import LABEL, TILE
+from vision.classes import CARDS
+from vision.labelled.hand_labels import NamedIndex
+from vision.read.indices import Pyramid
+from vision.scenes.composition import LABEL, TILE
+from vision.scenes.rng import Rng
 from vision.training.tiles import save_tile
 
 
@@ -30,13 +30,13 @@ def _labels(indices: Sequence[NamedIndex], zoom: float, shift: Floats) -> Floats
 
 def save_photo_tiles(stem: Path, pixels: Pixels, indices: Sequence[NamedIndex], count: int) -> list[Path]:
     """Each tile lies about one of the indices, at the scale of the drawn scenes."""
-    chance, pyramid = Chance(stem.name), Pyramid(pixels)
+    rng, pyramid = Rng(stem.name), Pyramid(pixels)
     paths = [stem.with_name(f"{stem.name}-{number}.npz") for number in range(count)]
     for path in paths:
-        index = chance.choice(indices).index
-        zoom = chance.log_uniform(32, 60) / index.length
-        shift = chance.arrays.uniform(0.25, 0.75, 2) * TILE - index.centre * zoom
+        index = rng.choice(indices).index
+        zoom = rng.log_uniform(32, 60) / index.length
+        shift = rng.arrays.uniform(0.25, 0.75, 2) * TILE - index.centre * zoom
         picture, shrunk = pyramid.near(zoom)
         matrix = np.column_stack([np.eye(2) * zoom * shrunk, shift + zoom * (shrunk - 1) / 2])
-        save_tile(path, cv2.warpAffine(picture, matrix, (TILE, TILE)), _labels(indices, zoom, shift), chance)
+        save_tile(path, cv2.warpAffine(picture, matrix, (TILE, TILE)), _labels(indices, zoom, shift), rng)
     return paths

@@ -10,17 +10,17 @@ import numpy as np
 import torch
 
 from vision.arrays import Floats
-from vision.finder import find
-from vision.networks import Network, shipped_models
+from vision.find.spines import find
+from vision.labelled.yolo_import import load_dataset
+from vision.runtime.networks import Network, shipped_models
+from vision.scenes.assets import Assets
+from vision.scenes.progress import progress_bar
 from vision.training import yolo
-from vision.training.assets import Assets
 from vision.training.dataset_tiles import dataset_tiles
-from vision.training.finder_lesson import FinderLesson, spines_of
-from vision.training.loop import Lesson, Schedule, fit
-from vision.training.progress import progress_bar
-from vision.training.reader_lesson import ReaderLesson, near_any
+from vision.training.finder_task import FinderTask, spines_of
+from vision.training.loop import Schedule, Task, fit
+from vision.training.reader_task import ReaderTask, near_any
 from vision.training.tiles import TileFiles, Tiles
-from vision.training.yolo_dataset import load_dataset
 
 _ALARMS_PER_TILE = 8
 _MOST_REPEATS = 20
@@ -99,14 +99,14 @@ def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: 
         tiles.draw_missing(threads)
     for role in roles:
         torch.manual_seed(recipe.seed)
-        lesson: Lesson
+        task: Task
         if role == "finder":
-            lesson, steps = FinderLesson(), recipe.finder_steps
+            task, steps = FinderTask(), recipe.finder_steps
         else:
             alarms = _false_alarms(Network(earlier, "finder", threads), training) if earlier else {}
-            lesson, steps = ReaderLesson(alarms), recipe.reader_steps
+            task, steps = ReaderTask(alarms), recipe.reader_steps
         if earlier:
-            yolo.load_weights(lesson.network, earlier / f"{role}.npz")
-        fit(lesson, _mixed(training, brought), validation, Schedule(steps, recipe.seed, recipe.rate), folder, device)
-        yolo.save_weights(lesson.network, folder / f"{role}.npz")
-        lesson.export(folder / f"{role}.onnx")
+            yolo.load_weights(task.network, earlier / f"{role}.npz")
+        fit(task, _mixed(training, brought), validation, Schedule(steps, recipe.seed, recipe.rate), folder, device)
+        yolo.save_weights(task.network, folder / f"{role}.npz")
+        task.export(folder / f"{role}.onnx")

@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.training.assets import Assets
-from vision.training.chance import Chance
-from vision.training.progress import progress_bar
-from vision.training.scenes import training_tile
+from vision.scenes.assets import Assets
+from vision.scenes.composition import training_tile
+from vision.scenes.progress import progress_bar
+from vision.scenes.rng import Rng
 
 
 class TileSource(Protocol):
@@ -25,8 +25,8 @@ class TileSource(Protocol):
     def path(self, number: int) -> Path: ...
 
 
-def save_tile(path: Path, picture: Pixels, labels: Floats, chance: Chance) -> None:
-    quality = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(45, 95)]
+def save_tile(path: Path, picture: Pixels, labels: Floats, rng: Rng) -> None:
+    quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(45, 95)]
     jpeg = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), quality)[1]
     partial = path.with_suffix(f".partial-{os.getpid()}")
     with partial.open("wb") as file:
@@ -75,8 +75,8 @@ class Tiles:
                 pass
 
     def _draw(self, number: int) -> None:
-        chance = Chance(f"{self.seed}/{number}")
-        save_tile(self.path(number), *training_tile(chance, self.assets), chance)
+        rng = Rng(f"{self.seed}/{number}")
+        save_tile(self.path(number), *training_tile(rng, self.assets), rng)
 
     def load(self, number: int) -> tuple[Pixels, Floats]:
         return load_tile(self.path(number))

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 
-from webapp.hand import hand_from_json, hand_to_json
-from webapp.records import Entry, Player, RoundState, Sheet, Table
+from webapp.game.hand import hand_from_json, hand_to_json
+from webapp.game.records import Entry, Player, RoundState, Sheet, Table
 from webapp.store.database import Db
 
 

@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict, dataclass
 
-from vision.teaching import Fault
-from webapp.records import Table
+from vision.cutting import Fault
+from webapp.game.records import Table
 from webapp.store.database import Db
 
 

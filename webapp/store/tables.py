@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 
 from scoring import Rules, rules_from_dict
-from webapp.records import Player, Table
+from webapp.game.records import Player, Table
 from webapp.store.database import Db
 
 

@@ -6,12 +6,12 @@ import zipfile
 from flask import Blueprint, redirect, render_template, send_file, url_for
 from werkzeug import Response
 
-from webapp import labelled_hands
-from webapp.context import changing, current_table, db, shelf, teacher
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.refusal import Refusal
+from webapp.exchange import labelled_hands
 from webapp.store import tables
+from webapp.web.context import changing, current_table, db, shelf, teacher
+from webapp.web.forms import field
+from webapp.web.refusal import Refusal
+from webapp.words.i18n import _
 
 views = Blueprint("deck", __name__)
 

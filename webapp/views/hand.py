@@ -8,15 +8,16 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 import scoring
-from webapp import forms, review, rounds
-from webapp.context import changing, current_table, db, draft, intake, shelf
-from webapp.evening import rules_for
-from webapp.forms import field
-from webapp.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard
-from webapp.i18n import _
-from webapp.records import Entry, Sheet, Table
-from webapp.refusal import Refusal, Stale
+from webapp.game import review, rounds
+from webapp.game.evening import rules_for
+from webapp.game.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard
+from webapp.game.records import Entry, Sheet, Table
 from webapp.store import photos, sheets
+from webapp.web import forms
+from webapp.web.context import changing, current_table, db, draft, photo_queue, shelf
+from webapp.web.forms import field
+from webapp.web.refusal import Refusal, Stale
+from webapp.words.i18n import _
 
 views = Blueprint("hand", __name__)
 
@@ -49,7 +50,7 @@ def upload(sheet_id: int, player_id: int) -> Response:
     # The reading is slow, so it comes before the change, which checks the version again.
     models = shelf().open(table.deck).models if table.deck else None
     expect = None if adding or entry.status == "dubli" else scoring.HAND_SIZE
-    read = intake().read(file.stream, file.filename or "", expect, models)
+    read = photo_queue().read(file.stream, file.filename or "", expect, models)
 
     def edit(table: Table, sheet: Sheet, entry: Entry) -> Hand:
         hand = _cards_of(entry) if adding else Hand("photo")

@@ -6,14 +6,14 @@ from dataclasses import replace
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from webapp import rounds
-from webapp.context import changing, current_table, db
-from webapp.evening import evening_of, rules_for
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.records import Entry, Sheet, Table
-from webapp.refusal import Stale, changed_elsewhere
+from webapp.game import rounds
+from webapp.game.evening import evening_of, rules_for
+from webapp.game.records import Entry, Sheet, Table
 from webapp.store import sheets
+from webapp.web.context import changing, current_table, db
+from webapp.web.forms import field
+from webapp.web.refusal import Stale, changed_elsewhere
+from webapp.words.i18n import _
 
 views = Blueprint("history", __name__)
 

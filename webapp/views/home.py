@@ -7,12 +7,14 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from scoring import Rules
-from webapp import access, evening_file, forms, rules_form
-from webapp.context import db, shelf, transaction
-from webapp.evening import rules_for
-from webapp.forms import field
-from webapp.records import Table
+from webapp.exchange import evening_file
+from webapp.game.evening import rules_for
+from webapp.game.records import Table
+from webapp.hosts.laptop import access
 from webapp.store import tables
+from webapp.web import forms, rules_form
+from webapp.web.context import db, shelf, transaction
+from webapp.web.forms import field
 
 views = Blueprint("home", __name__)
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
-from webapp import forms
-from webapp.context import changing, current_table, db
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.records import Entry, Player, Table
-from webapp.refusal import Refusal, changed_elsewhere
+from webapp.game.records import Entry, Player, Table
 from webapp.store import sheets, tables
+from webapp.web import forms
+from webapp.web.context import changing, current_table, db
+from webapp.web.forms import field
+from webapp.web.refusal import Refusal, changed_elsewhere
+from webapp.words.i18n import _
 
 views = Blueprint("players", __name__)
 

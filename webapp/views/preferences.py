@@ -6,9 +6,9 @@ from datetime import timedelta
 from flask import Blueprint, jsonify, redirect, url_for
 from werkzeug import Response
 
-from webapp.forms import field
-from webapp.i18n import LANGUAGE_COOKIE, LANGUAGES, _, language
-from webapp.templating import THEME_COOKIE, THEMES
+from webapp.web.forms import field
+from webapp.web.templating import THEME_COOKIE, THEMES
+from webapp.words.i18n import LANGUAGE_COOKIE, LANGUAGES, _, language
 
 views = Blueprint("preferences", __name__)
 

@@ -4,14 +4,16 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from scoring import Rules
-from webapp import access, forms, rounds, rules_form
-from webapp.context import changing, current_table, db, teacher
-from webapp.evening import Line, derive, rules_for
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.records import Table
-from webapp.refusal import Refusal, changed_elsewhere
+from webapp.game import rounds
+from webapp.game.evening import Line, derive, rules_for
+from webapp.game.records import Table
+from webapp.hosts.laptop import access
 from webapp.store import sheets, tables
+from webapp.web import forms, rules_form
+from webapp.web.context import changing, current_table, db, teacher
+from webapp.web.forms import field
+from webapp.web.refusal import Refusal, changed_elsewhere
+from webapp.words.i18n import _
 
 views = Blueprint("settings", __name__)
 

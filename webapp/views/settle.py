@@ -3,12 +3,12 @@
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
-from webapp import evening_file, reports
-from webapp.context import changing, current_table, db
-from webapp.evening import evening_of
-from webapp.forms import field
-from webapp.records import Table
+from webapp.exchange import evening_file, reports
+from webapp.game.evening import evening_of
+from webapp.game.records import Table
 from webapp.store import sheets, tables
+from webapp.web.context import changing, current_table, db
+from webapp.web.forms import field
 
 views = Blueprint("settle", __name__)
 

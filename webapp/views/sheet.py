@@ -6,14 +6,15 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
 import scoring
-from webapp import forms, rounds
-from webapp.context import changing, current_table, db, draft
-from webapp.evening import evening_of, rules_for
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.records import Entry, Sheet, Table
-from webapp.refusal import Refusal, Stale, changed_elsewhere
+from webapp.game import rounds
+from webapp.game.evening import evening_of, rules_for
+from webapp.game.records import Entry, Sheet, Table
 from webapp.store import photos, sheets
+from webapp.web import forms
+from webapp.web.context import changing, current_table, db, draft
+from webapp.web.forms import field
+from webapp.web.refusal import Refusal, Stale, changed_elsewhere
+from webapp.words.i18n import _
 
 views = Blueprint("sheet", __name__)
 

@@ -5,10 +5,11 @@ from functools import lru_cache
 import segno
 from flask import Blueprint, Response, abort, current_app, render_template, request, url_for
 
-from webapp import access, drawing
-from webapp.context import current_table, db
-from webapp.evening import evening_of
+from webapp.game.evening import evening_of
+from webapp.hosts.laptop import access
 from webapp.store import photos, sheets
+from webapp.web import drawing
+from webapp.web.context import current_table, db
 
 views = Blueprint("table", __name__)
 

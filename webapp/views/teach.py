@@ -3,17 +3,19 @@
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
+from vision.cutting import PHOTO_NAMES, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
-from vision.teaching import PHOTO_NAMES, TeachError, missing_extra
-from webapp import deck_wording, forms, labelled_hands
-from webapp.context import changing, current_table, db, intake, shelf, teacher
-from webapp.forms import field
-from webapp.i18n import _
-from webapp.records import Table
-from webapp.refusal import Busy, Refusal, changed_elsewhere
+from webapp.exchange import labelled_hands
+from webapp.game.records import Table
+from webapp.hosts.laptop.suit_check import check_suit
+from webapp.hosts.laptop.teacher import Files, Run, TeacherBusy
 from webapp.store import suit_photos, tables
-from webapp.suit_check import check_suit
-from webapp.teacher import Files, Run, TeacherBusy
+from webapp.web import forms
+from webapp.web.context import changing, current_table, db, photo_queue, shelf, teacher
+from webapp.web.forms import field
+from webapp.web.refusal import Busy, Refusal, changed_elsewhere
+from webapp.words import deck_wording
+from webapp.words.i18n import _
 
 views = Blueprint("teach", __name__)
 
@@ -55,7 +57,7 @@ def pulse() -> Response:
 def upload(suit: str) -> Response:
     file = forms.upload("photo")
     current_table()  # before the slow part
-    checked = intake().examine(file.stream, file.filename or "", lambda photo: check_suit(photo, suit))
+    checked = photo_queue().examine(file.stream, file.filename or "", lambda photo: check_suit(photo, suit))
     with changing(even_if_ended=True) as table:
         suit_photos.save(db(), table, suit, checked.jpeg, checked.cut_outs, checked.doubts)
     if (run := teacher().run_of(table.id)) and run.state == "failed":

@@ -1,0 +1,1 @@
+"""Cards, rules and rounds, to and from what people type."""

@@ -1,0 +1,1 @@
+"""Which cards meld, and the best way to arrange a hand."""

@@ -1,0 +1,51 @@
+import numpy as np
+
+from vision.classes import CARDS
+from vision.scenes.assets import Assets
+from vision.scenes.camera import move
+from vision.scenes.composition import Laid, compose, deck_tile, legible, training_tile
+from vision.scenes.printing import BACK, Deck
+from vision.scenes.rng import Rng
+
+
+def laid_out(*cards, four_indices=False):
+    rng = Rng("scene")
+    deck = Deck(rng, Assets())
+    deck.four_indices, deck.corner_radius = four_indices, 0.05
+    scene = np.zeros((400, 500, 3), np.uint8)
+    return scene, compose(rng, scene, [Laid(deck, card, move(x, 50, zoom=300)) for card, x in cards])
+
+
+def test_a_seed_decides_the_scene():
+    first, again, other = (training_tile(Rng(seed), Assets())[0] for seed in "aab")
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_labels_lie_on_the_ink_and_point_to_the_other_corners():
+    scene, labels = laid_out(("2S", 50), four_indices=True)
+    assert labels["right"].tolist() == [False, True, False, True]
+    centres = (labels["top"] + labels["bottom"]) / 2
+    assert np.allclose(centres[0] + labels["across"][0], centres[1], atol=0.1)
+    assert np.allclose(centres[0] + labels["along"][0], centres[3], atol=0.1)
+    for x, y in (labels["bottom"] * 0.8 + labels["top"] * 0.2).round().astype(int):
+        assert scene[y, x].max() < 100
+
+
+def test_covered_indices_and_backs_have_no_label():
+    _, labels = laid_out(("2S", 50), ("KH", 130), (BACK, 210))
+    assert [CARDS[card] for card in labels["card"][legible(labels)]] == ["2S", "KH"]
+
+
+def test_foreign_letters_are_drawn_for_training_but_not_for_teaching():
+    def foreign(tiles):
+        return sum(int((labels["card"] >= len(CARDS)).sum()) for _, labels in tiles)
+
+    rngs = [Rng(str(seed)) for seed in range(8)]
+    assert foreign(training_tile(rng, Assets()) for rng in rngs) > 0
+    assert foreign(deck_tile(rng, Deck(rng, Assets()), Assets()) for rng in rngs) == 0
+
+
+def test_corners_are_rounded():
+    scene, _ = laid_out(("2S", 50))
+    assert scene[51, 51].max() < 20 < scene[200, 56].min()

@@ -1,0 +1,1 @@
+"""The third stage: which indices make one card, and how sure that is."""

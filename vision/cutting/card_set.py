@@ -1,0 +1,146 @@
+"""A whole deck's cut-out cards: checked together, and stored as pictures and JSON."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from vision.arrays import Floats, Pixels
+from vision.classes import CARDS, JOKER, RANKS, SUITS
+from vision.cutting.card_gallery import cards_sheet
+from vision.cutting.faults import Fault, TeachError
+from vision.cutting.index_places import IndexPlace, place_from_ink, place_from_models
+from vision.cutting.order import unlike_the_rest
+from vision.cutting.suit_photos import PHOTO_NAMES, CutOut, cut_suit
+from vision.photo.files import PhotoError, open_photo
+
+_SIDE_FILES = (".aae", ".json", ".xmp", ".mov", ".mp4", ".txt")
+"""What phones and galleries put beside a photo, under the same name."""
+_JOKERS = PHOTO_NAMES[-1]
+_LEAST_JOKER_INK = 0.04
+_MOST_STRAY = 0.025
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    face: Pixels
+    place: IndexPlace
+
+
+def _photos_in(folder: Path) -> dict[str, list[Path]]:
+    try:
+        files = sorted(path for path in folder.iterdir() if path.suffix.lower() not in _SIDE_FILES)
+    except OSError as error:
+        raise TeachError([Fault("no_folder", {"folder": str(folder)})]) from error
+    stems = {path: path.name.partition(".")[0].strip().lower().removesuffix("s") for path in files if not path.is_dir()}
+    return {suit: [path for path, stem in stems.items() if stem + "s" == suit] for suit in PHOTO_NAMES}
+
+
+def _cut_photos(folder: Path, photos: Mapping[str, list[Path]], trust_order: bool) -> dict[str, list[CutOut]]:
+    """Every photo is tried, so that all the faults are told at once."""
+    cuts: dict[str, list[CutOut]] = {}
+    faults: list[Fault] = []
+    for suit, paths in photos.items():
+        if len(paths) > 1:
+            faults.append(Fault("two_photos", {"photo": str(paths[0]), "other": str(paths[1]), "suit": suit}))
+        elif paths:
+            try:
+                cuts[suit] = cut_suit(open_photo(paths[0]), suit, str(paths[0]), trust_order)
+            except PhotoError as error:
+                faults.append(Fault("bad_photo", {"cause": str(error)}))
+            except TeachError as error:
+                faults += error.faults
+        elif suit != _JOKERS:
+            faults.append(Fault("missing_photo", {"folder": str(folder), "suit": suit}))
+    if faults:
+        raise TeachError(faults)
+    return cuts
+
+
+def _deck_place(cuts: list[CutOut]) -> IndexPlace:
+    place = place_from_models([index for cut in cuts for index in cut.indices])
+    place = place or place_from_ink([cut.face for cut in cuts if cut.card[:-1] in RANKS[:3]])
+    if place is None:
+        raise TeachError([Fault("no_indices")])
+    return place
+
+
+def _own_place(cut: CutOut, usual: IndexPlace) -> IndexPlace:
+    """Each card is cut a little differently, so where its indices are plain to see, they have the last word."""
+    own = place_from_models([index for index in cut.indices if index.names.max() > 0.9], 2)
+    if own and max(abs(own.x - usual.x), abs(own.top - usual.top), abs(own.bottom - usual.bottom)) < _MOST_STRAY:
+        return replace(own, on_right=usual.on_right)
+    return usual
+
+
+def _rank_ink(face: Pixels, place: IndexPlace) -> Floats:
+    return cv2.GaussianBlur(cv2.resize(place.ink(face, place.split), (24, 28), interpolation=cv2.INTER_AREA), (3, 3), 0)
+
+
+def _located(cut: CutOut, suit: str, photo: Path) -> dict[str, int | str]:
+    return {"photo": str(photo), "suit": suit, "row": cut.row, "place": cut.place}
+
+
+def _odd_ranks(cuts: dict[str, list[CutOut]], photos: Mapping[str, list[Path]], place: IndexPlace) -> Iterator[Fault]:
+    suits = PHOTO_NAMES[: len(SUITS)]
+    inks = [[_rank_ink(cut.face, _own_place(cut, place)) for cut in cuts[suit]] for suit in suits]
+    for suit, at, rank in unlike_the_rest(inks):
+        where = _located(cuts[suits[suit]][at], suits[suit], photos[suits[suit]][0])
+        yield Fault("unlike_other_suits", where | {"rank": RANKS[at], "seen": RANKS[rank]})
+
+
+def _joker(cut: CutOut, usual: IndexPlace) -> Card | None:
+    """A joker's word is as long as it likes. Where the models miss it, it is taken to start where a rank would."""
+    place = place_from_models([index for index in cut.indices if index.is_joker], 1)
+    inked = [usual.ink(face, usual.bottom).mean() > _LEAST_JOKER_INK for face in (cut.face, cut.face[:, ::-1])]
+    if place is None and inked[0]:
+        place = IndexPlace(usual.x, usual.top, usual.bottom, usual.on_right and bool(inked[1]))
+    return Card(JOKER, cut.face, place) if place else None
+
+
+def cut_deck(folder: Path, trust_order: bool = False) -> list[Card]:
+    """The cards in a folder of suit photos. Raises `TeachError`."""
+    photos = _photos_in(folder)
+    cuts = _cut_photos(folder, photos, trust_order)
+    jokers = cuts.pop(_JOKERS, [])
+    suited = [cut for suit in cuts.values() for cut in suit]
+    place = _deck_place(suited)
+    cards = [Card(cut.card, cut.face, _own_place(cut, place)) for cut in suited]
+    faults = [] if trust_order else list(_odd_ranks(cuts, photos, place))
+    for cut in jokers:
+        if joker := _joker(cut, place):
+            cards.append(joker)
+        else:
+            faults.append(Fault("blank_joker", _located(cut, _JOKERS, photos[_JOKERS][0])))
+    if faults:
+        raise TeachError(faults)
+    return cards
+
+
+def save_cards(cards: list[Card], edition: Path) -> None:
+    (edition / "cards").mkdir(parents=True)
+    for number, card in enumerate(cards):
+        Image.fromarray(card.face).save(edition / "cards" / f"{number}.png", compress_level=1)
+    listed = [{"card": card.name, **asdict(card.place)} for card in cards]
+    (edition / "cards.json").write_text(json.dumps(listed, indent=1))
+    cards_sheet([(card.name, card.face) for card in cards]).save(edition / "sheet.jpg", quality=88)
+
+
+def load_cards(edition: Path) -> list[Card]:
+    """Raises `TeachError`."""
+    try:
+        cards = []
+        for number, each in enumerate(json.loads((edition / "cards.json").read_bytes())):
+            place = IndexPlace(float(each["x"]), float(each["top"]), float(each["bottom"]), bool(each["on_right"]))
+            cards.append(Card(each["card"], np.array(open_photo(edition / "cards" / f"{number}.png").pixels), place))
+        if {card.name for card in cards} | {JOKER} != set(CARDS):
+            raise ValueError("it is not a whole deck")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = f"{edition}: the stored cards cannot be read ({error}). Teach the deck from its photos again."
+        raise TeachError([Fault("bad_deck", {"cause": cause})]) from error
+    return cards

@@ -1,0 +1,1 @@
+"""The first stage: where the corner indices may be."""

@@ -1,0 +1,1 @@
+"""Labelled photos: labels.jsonl, YOLO datasets in and out, and metrics."""

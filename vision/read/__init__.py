@@ -1,0 +1,1 @@
+"""The second stage: what each index says."""

@@ -1,0 +1,1 @@
+"""What a host supplies to the stages: networks, the solver and pixel operations."""

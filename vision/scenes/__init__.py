@@ -1,0 +1,1 @@
+"""Drawn scenes of invented decks, for training and for tests. No torch."""

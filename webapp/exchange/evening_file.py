@@ -1,0 +1,211 @@
+"""An evening as one JSON file, out and back in. Photos stay behind."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any, TypeVar
+
+import scoring
+from scoring import Rules
+from webapp.game import rounds
+from webapp.game.evening import rules_at
+from webapp.game.hand import MAX_CARDS, Hand
+from webapp.game.records import Entry, Player, Sheet, Table
+from webapp.store import sheets, tables
+from webapp.web import forms
+from webapp.web.context import db
+from webapp.web.refusal import Refusal
+from webapp.words import wording
+from webapp.words.i18n import _
+
+FORMAT = "marriage-evening"
+VERSION = 1
+MAX_BYTES = 10_000_000
+
+_KEYS = ("format", "version", "name", "day", "rate", "currency", "ended", "players", "rules", "rounds")
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class FileRound:
+    round: scoring.Round
+    edited: bool
+    removed: bool
+
+
+@dataclass(frozen=True)
+class EveningFile:
+    """`players` maps each name, in seat order, to whether they are sitting out."""
+
+    name: str
+    day: date
+    rate: Decimal
+    currency: str
+    ended: bool
+    players: dict[str, bool]
+    rules: Rules
+    rounds: list[FileRound]
+
+
+def export(table: Table) -> str:
+    changes = tables.rule_changes(db(), table)
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": table.name,
+        "day": table.day.isoformat(),
+        "rate": str(table.rate),
+        "currency": table.currency,
+        "ended": table.ended,
+        "players": [{"name": player.name, "sitting_out": player.resting} for player in table.players],
+        "rules": asdict(changes[max(changes)]),
+        "rounds": [_round_data(sheet, rules_at(changes, sheet.number)) for sheet in sheets.finished(db(), table)],
+    }
+    return json.dumps(data, ensure_ascii=False, indent=1)
+
+
+def parse(content: bytes, file_name: str) -> EveningFile:
+    """Raises `Refusal`, naming the file and the place in it."""
+    with _at(file_name):
+        data = _json(content)
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise Refusal(_("this is not an evening exported from Marriage Scorer."))
+        if scoring.whole_number(data.get("version")) != VERSION:
+            message = _(
+                "its version is {found}, but this program reads version {n}.", found=data.get("version"), n=VERSION
+            )
+            raise Refusal(message)
+        _only(data, _KEYS)
+        seats = [_only(seat, ("name", "sitting_out")) for seat in _get(data, "players", list)]
+        names = forms.player_names([_get(seat, "name", str) for seat in seats])
+        return EveningFile(
+            name=forms.short_text(_get(data, "name", str, ""), forms.MAX_TITLE),
+            day=_day(_get(data, "day", str)),
+            rate=forms.rate(str(data.get("rate", ""))),
+            currency=forms.short_text(_get(data, "currency", str, ""), forms.MAX_CURRENCY),
+            ended=_get(data, "ended", bool, False),
+            players={name: _get(seat, "sitting_out", bool, False) for name, seat in zip(names, seats, strict=True)},
+            rules=scoring.rules_from_dict(_get(data, "rules", dict)),
+            rounds=[_file_round(one, number, names) for number, one in enumerate(_get(data, "rounds", list), 1)],
+        )
+
+
+def store(evening: EveningFile, table: Table) -> None:
+    """Fill a new, empty table."""
+    players = {scoring.fold(name): tables.add_player(db(), table, name, out) for name, out in evening.players.items()}
+    for number, played in enumerate(evening.rounds, 1):
+        tables.set_rules(db(), table, number, played.round.rules)
+        sheets.insert(db(), table, _sheet(played, number, players))
+    tables.set_rules(db(), table, len(evening.rounds) + 1, evening.rules)
+    tables.set_ended(db(), table, evening.ended)
+
+
+def _round_data(sheet: Sheet, rules: Rules) -> dict[str, Any]:
+    # The rules are spelt out, so that the file means the same if a preset ever changes.
+    round_ = scoring.round_to_dict(rounds.to_round(sheet, rules)) | {"rules": asdict(rules)}
+    return {"edited": sheet.edited, "removed": sheet.state == "removed", "round": round_}
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except scoring.InputError as error:
+        raise Refusal(f"{place}: {wording.faults(error)}") from error
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal.message}") from refusal
+
+
+def _json(content: bytes) -> object:
+    if len(content) > MAX_BYTES:
+        raise Refusal(_("the file is over {n} MB. Send a smaller one.", n=MAX_BYTES // 1_000_000))
+    try:
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            _("not valid JSON at line {line}, column {column}.", line=error.lineno, column=error.colno)
+        ) from error
+    except UnicodeDecodeError as error:
+        raise Refusal(_("this is not Unicode text. Save it as UTF-8.")) from error
+    except (RecursionError, ValueError) as error:
+        raise Refusal(_("this is not an evening exported from Marriage Scorer.")) from error
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if repeated := [key for key, count in Counter(key for key, _value in pairs).items() if count > 1]:
+        raise Refusal(_("“{key}” is given twice.", key=ascii(repeated[0][:30]).strip("'")))
+    return dict(pairs)
+
+
+def _only(data: object, keys: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(data, dict) or not set(data) <= set(keys):
+        raise Refusal(_("expected an object with only these keys: {keys}.", keys=", ".join(keys)))
+    return data
+
+
+def _get(data: Mapping[str, object], key: str, kind: type[Value], default: Value | None = None) -> Value:
+    value = default if data.get(key) is None else data[key]
+    if not isinstance(value, kind):
+        raise Refusal(_("“{key}” is missing or of the wrong kind.", key=key))
+    return value
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError as error:
+        raise Refusal(_("the day must be written like 2026-10-21.")) from error
+
+
+def _file_round(data: object, number: int, names: list[str]) -> FileRound:
+    with _at(_("Round {n}", n=number)):
+        entry = _only(data, ("edited", "removed", "round"))
+        round_ = scoring.round_from_dict(_get(entry, "round", dict))
+        for player in round_.players:
+            if scoring.fold(player.name) not in map(scoring.fold, names):
+                raise Refusal(_("{name} is not among the evening's players.", name=player.name[: forms.MAX_NAME]))
+        played = FileRound(round_, _get(entry, "edited", bool, False), _get(entry, "removed", bool, False))
+        _check_nothing_is_lost(played)
+        return played
+
+
+def _check_nothing_is_lost(played: FileRound) -> None:
+    """A round file can say things that a sheet cannot hold; those must not quietly change the money."""
+    round_ = played.round
+    seats = {scoring.fold(player.name): Player(seat, player.name, False) for seat, player in enumerate(round_.players)}
+    fits = all(len(player.cards or ()) <= MAX_CARDS for player in round_.players)
+    if not fits or _nets(rounds.to_round(_sheet(played, 1, seats), round_.rules)) != _nets(round_):
+        raise Refusal(_("it lists carried fouls, or a hand that cannot be entered on this page."))
+
+
+def _nets(round_: scoring.Round) -> dict[str, int]:
+    return scoring.score_round(round_).nets
+
+
+def _sheet(played: FileRound, number: int, players: Mapping[str, Player]) -> Sheet:
+    round_ = played.round
+    return Sheet(
+        number=number,
+        state="removed" if played.removed else "scored",
+        entries=tuple(
+            Entry(players[scoring.fold(player.name)], player.status, player.fouls, _hand(player))
+            for player in round_.players
+        ),
+        tiplu=str(round_.tiplu) if round_.tiplu else None,
+        winner=players[scoring.fold(round_.winner)],
+        multiplier=round_.multiplier,
+        edited=played.edited,
+    )
+
+
+def _hand(player: scoring.Player) -> Hand | None:
+    if player.cards is None:
+        return None if player.maal is None else Hand("typed", maal=player.maal, confirmed=True)
+    shown = {str(card): card in player.shown_tunnelas for card, copies in Counter(player.cards).items() if copies >= 3}
+    hand = Hand("tapped").with_added(*map(str, player.cards))
+    return replace(hand, shown=shown, laid_marriages=player.laid_marriages, confirmed=True)

@@ -1,0 +1,75 @@
+"""The stored facts of an evening, as plain values."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from scoring import Status
+from webapp.game.hand import Hand
+
+RoundState = Literal["open", "scored", "editing", "replaced", "removed"]
+
+
+@dataclass(frozen=True)
+class Player:
+    """A resting player starts each new round sitting out."""
+
+    id: int
+    name: str
+    resting: bool
+
+
+@dataclass(frozen=True)
+class Table:
+    """`players` are in seat order. `deck` is a taught deck's name, or empty."""
+
+    id: int
+    secret: str
+    starter: str
+    name: str
+    day: date
+    rate: Decimal
+    currency: str
+    deck: str
+    ended: bool
+    revision: int
+    ledger_revision: int
+    players: tuple[Player, ...]
+
+    def player(self, player_id: int | None) -> Player | None:
+        return next((player for player in self.players if player.id == player_id), None)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One player's part in a round."""
+
+    player: Player
+    status: Status
+    fouls: int = 0
+    hand: Hand | None = None
+    version: int = 0
+    last_edit: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A round as it was entered, finished or not. `entries` are in seat order."""
+
+    number: int
+    state: RoundState
+    entries: tuple[Entry, ...]
+    tiplu: str | None = None
+    winner: Player | None = None
+    multiplier: int = 1
+    edited: bool = False
+    replaces: int | None = None
+    id: int = 0
+
+    @property
+    def is_draft(self) -> bool:
+        return self.state in ("open", "editing")
+
+    def entry(self, player_id: int) -> Entry | None:
+        return next((entry for entry in self.entries if entry.player.id == player_id), None)

@@ -1,0 +1,138 @@
+"""Hands a sheet to `scoring`, and says what it still lacks."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Literal
+
+import scoring
+from scoring import Card, Rules
+from scoring.maal import cards_outside_tunnelas, marriages_in
+from webapp.game.hand import Hand
+from webapp.game.records import Entry, Sheet
+from webapp.words.i18n import _
+
+Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
+
+CARDS = {str(card): card for card in scoring.ALL_CARDS}
+
+
+def tiplu_of(sheet: Sheet) -> Card | None:
+    return CARDS[sheet.tiplu] if sheet.tiplu else None
+
+
+def to_round(sheet: Sheet, rules: Rules) -> scoring.Round:
+    """Only confirmed hands count."""
+    players = tuple(
+        to_player(entry if _counts(entry, sheet) else _bare(entry), sheet, rules) for entry in sheet.entries
+    )
+    return scoring.Round(players, sheet.winner.name if sheet.winner else "", tiplu_of(sheet), rules, sheet.multiplier)
+
+
+def to_player(entry: Entry, sheet: Sheet, rules: Rules) -> scoring.Player:
+    player = _without_laid_marriages(entry)
+    laid = entry.hand.laid_marriages if entry.hand else None
+    return replace(player, laid_marriages=min(laid, layable_marriages(entry, sheet, rules))) if laid else player
+
+
+def maal_items(entry: Entry, sheet: Sheet, rules: Rules) -> tuple[scoring.Item, ...]:
+    return scoring.maal_items(to_player(entry, sheet, rules), tiplu_of(sheet), rules)
+
+
+def maal(entry: Entry, sheet: Sheet, rules: Rules) -> int:
+    return sum(item.points for item in maal_items(entry, sheet, rules))
+
+
+def warnings(sheet: Sheet, rules: Rules, checking: Entry | None = None) -> list[scoring.Finding]:
+    """For the confirmed hands, and the one being checked."""
+    round_ = to_round(sheet, rules)
+    players = tuple(
+        to_player(entry, sheet, rules) if entry == checking else player
+        for entry, player in zip(sheet.entries, round_.players, strict=True)
+    )
+    return scoring.round_warnings(replace(round_, players=players))
+
+
+def maal_cards(tiplu: Card, rules: Rules) -> dict[str, str]:
+    """The cards that can earn maal at this table, with their roles, in the order of the rules."""
+    by_role: dict[str, str] = {scoring.role_of(card, tiplu): str(card) for card in scoring.ALL_CARDS}
+    earning = [role for role in ("alter", "man", "superman", "master") if getattr(rules, role)]
+    return {by_role[role]: role for role in ("tiplu", "poplu", "jhiplu", *earning)}
+
+
+def tunnelas(entry: Entry) -> list[str]:
+    """The cards to ask "shown before the first draw?" about."""
+    if entry.hand is None or entry.status == "dubli":
+        return []
+    return [card for card, copies in Counter(entry.hand.names).items() if copies >= 3]
+
+
+def layable_marriages(entry: Entry, sheet: Sheet, rules: Rules) -> int:
+    tiplu = tiplu_of(sheet)
+    if not rules.laid_marriage or entry.status != "seen" or tiplu is None:
+        return 0
+    return marriages_in(cards_outside_tunnelas(_without_laid_marriages(entry), rules), tiplu)
+
+
+def needs_tapping_again(hand: Hand, sheet: Sheet, rules: Rules) -> bool:
+    """Whether a new tiplu or new rules have made maal of a card that the player was never asked about."""
+    tiplu = tiplu_of(sheet)
+    return tiplu is not None and hand.asked is not None and not set(maal_cards(tiplu, rules)) <= set(hand.asked)
+
+
+def has_open_question(entry: Entry, sheet: Sheet, rules: Rules) -> bool:
+    if entry.hand is None:
+        return False
+    laid_unknown = entry.hand.laid_marriages is None and layable_marriages(entry, sheet, rules) > 0
+    shown_unknown = any(card not in entry.hand.shown for card in tunnelas(entry))
+    return laid_unknown or shown_unknown or needs_tapping_again(entry.hand, sheet, rules)
+
+
+def progress(entry: Entry, sheet: Sheet, rules: Rules) -> Progress:
+    murdered = entry.status == "unseen" and rules.unseen_maal == "murder"
+    if entry.status == "out" or (murdered and not rules.unseen_tunnelas):
+        return "not_needed"
+    if entry.hand is None:
+        return "optional" if murdered else "missing"
+    return "ready" if _counts(entry, sheet) and not has_open_question(entry, sheet, rules) else "checking"
+
+
+def awaited(sheet: Sheet, rules: Rules) -> list[str]:
+    """The players whose hands these rules need, but who have not confirmed one."""
+    return [entry.player.name for entry in sheet.entries if progress(entry, sheet, rules) in ("missing", "checking")]
+
+
+def obstacle(sheet: Sheet, rules: Rules) -> str | None:
+    """The next thing to do before the round can be scored."""
+    if sum(entry.status != "out" for entry in sheet.entries) < 2:
+        return _("Deal in at least two players")
+    if sheet.winner is None:
+        return _("Choose the winner")
+    names = awaited(sheet, rules)
+    return _("Waiting for {names}", names=", ".join(names)) if names else None
+
+
+def unconfirmed(entry: Entry) -> Entry:
+    """The entry, to be looked at again because what its cards are worth has changed."""
+    return replace(entry, hand=replace(entry.hand, confirmed=False)) if entry.hand else entry
+
+
+def _counts(entry: Entry, sheet: Sheet) -> bool:
+    hand = entry.hand
+    return hand is not None and hand.confirmed and entry.status != "out" and bool(sheet.tiplu or not hand.cards)
+
+
+def _bare(entry: Entry) -> Entry:
+    return replace(entry, hand=None)
+
+
+def _without_laid_marriages(entry: Entry) -> scoring.Player:
+    hand = entry.hand or Hand("typed")
+    return scoring.Player(
+        name=entry.player.name,
+        status=entry.status,
+        cards=None if hand.source == "typed" else tuple(CARDS[name] for name in hand.names),
+        maal=hand.maal,
+        photo="photo" if hand.photos else None,
+        shown_tunnelas=tuple(CARDS[card] for card, shown in hand.shown.items() if shown),
+        fouls=entry.fouls,
+    )

@@ -1,0 +1,1 @@
+"""What differs between the places where the app runs."""

@@ -1,0 +1,1 @@
+"""A computer that serves several phones. Threads, subprocesses and addresses belong here."""

@@ -1,0 +1,1 @@
+"""Request plumbing and drawing, shared by the views."""

@@ -1,0 +1,74 @@
+"""What a request works with: the database, its table, and a transaction around each change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from flask import abort, current_app, g
+
+from vision.decks import DeckShelf
+from webapp.game.records import Sheet, Table
+from webapp.hosts.laptop.photo_queue import PhotoQueue
+from webapp.hosts.laptop.teacher import Teacher
+from webapp.store import database, sheets, tables
+from webapp.store.database import Db
+from webapp.web.refusal import Stale
+from webapp.words.i18n import _
+
+
+def db() -> Db:
+    if "db" not in g:
+        g.db = database.connect(current_app.config["DATABASE"])
+    connection: Db = g.db
+    return connection
+
+
+def close_db(_error: BaseException | None) -> None:
+    if "db" in g:
+        g.pop("db").close()
+
+
+def photo_queue() -> PhotoQueue:
+    return cast(PhotoQueue, current_app.extensions["photo_queue"])
+
+
+def shelf() -> DeckShelf:
+    return cast(DeckShelf, current_app.extensions["shelf"])
+
+
+def teacher() -> Teacher:
+    return cast(Teacher, current_app.extensions["teacher"])
+
+
+def current_table() -> Table:
+    """The table whose secret is in the address."""
+    return tables.by_secret(db(), g.secret) or abort(404)
+
+
+@contextmanager
+def transaction() -> Iterator[None]:
+    """All of it is on disk before the phone is answered, or none of it is."""
+    with db():
+        db().execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def changing(*, ledger: bool = False, even_if_ended: bool = False) -> Iterator[Table]:
+    """Change the current table, one phone at a time. Say `ledger` if the totals or the seating may move."""
+    with transaction():
+        table = current_table()
+        if table.ended and not even_if_ended:
+            raise Stale(_("This evening has ended. Reopen it to change anything."))
+        yield table
+        tables.mark_changed(db(), table, ledger=ledger)
+
+
+def draft(table: Table, sheet_id: int) -> Sheet:
+    """A sheet that can still be changed."""
+    sheet = sheets.by_id(db(), table, sheet_id)
+    if sheet is None:
+        raise Stale(_("This round was discarded on another phone."))
+    if not sheet.is_draft:
+        raise Stale(_("Round {n} has already been scored. To change it, open it and tap Edit.", n=sheet.number))
+    return sheet

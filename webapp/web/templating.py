@@ -1,0 +1,52 @@
+"""What the templates may call."""
+
+import secrets
+
+from flask import Flask, request
+
+import scoring
+from vision.photo.files import MAX_BYTES
+from webapp.game import rounds
+from webapp.game.records import Table
+from webapp.web import drawing, errors, forms, rules_form
+from webapp.words import deck_wording, i18n, rule_wording, wording
+
+THEME_COOKIE = "theme"
+THEMES = ("auto", "light", "dark")
+_COLOURS = 8
+
+
+def register(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(number=i18n.number, signed=i18n.signed, money=i18n.money)
+    app.jinja_env.globals.update(
+        _=i18n._,
+        ngettext=i18n.ngettext,
+        language=i18n.language,
+        LANGUAGES=i18n.LANGUAGES,
+        MAX_PHOTO_BYTES=MAX_BYTES,
+        CARDS=rounds.CARDS,
+        colour=_colour,
+        deck_wording=deck_wording,
+        drawing=drawing,
+        forms=forms,
+        fresh_key=secrets.token_urlsafe,
+        rounds=rounds,
+        rule_wording=rule_wording,
+        rules_form=rules_form,
+        scoring=scoring,
+        theme=_theme,
+        too_big=errors.too_big,
+        wording=wording,
+    )
+
+
+def _theme() -> str:
+    chosen = request.cookies.get(THEME_COOKIE, "")
+    return chosen if chosen in THEMES else "auto"
+
+
+def _colour(table: Table, name: str) -> str:
+    """By order of joining, so that a player keeps their colour when seats change."""
+    names = [player.name for player in sorted(table.players, key=lambda player: player.id)]
+    return f"p{names.index(name) % _COLOURS}"
