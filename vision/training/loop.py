@@ -89,9 +89,9 @@ def fit(
         for part, state in zip([network, *steppers], states, strict=True):
             part.load_state_dict(state)
     with progress_bar() as bar:
-        task = bar.add_task(f"Training the {task.name}", total=schedule.steps, completed=done)
+        row = bar.add_task(f"Training the {task.name}", total=schedule.steps, completed=done)
         for step in steps(task, training, schedule, steppers, device, done):
-            bar.advance(task)
+            bar.advance(row)
             if (step + 1) % schedule.checkpoint_every == 0 or step + 1 == schedule.steps:
                 partial = checkpoint.with_suffix(".partial")
                 torch.save([step + 1, *(part.state_dict() for part in [network, *steppers])], partial)
