@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.hand_photos import encoded, plain_deck
 from vision.classes import RANKS, SUITS
-from vision.cutting import PHOTO_NAMES
+from vision.cutting.faults import PHOTO_NAMES
 from vision.scenes import camera
 from vision.scenes.camera import move
 from vision.scenes.composition import Laid, compose

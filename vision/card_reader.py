@@ -8,7 +8,8 @@ from vision.assemble.warnings import count_notices, photo_notices
 from vision.multiscale import searches
 from vision.photo.files import Photo
 from vision.results import Reading
-from vision.runtime.networks import Network, shipped_models
+from vision.runtime.networks import Network
+from vision.shipped import shipped_models
 
 
 def _reading_order(card: Assembled) -> tuple[int, float]:

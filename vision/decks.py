@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from vision.runtime.networks import shipped_models
+from vision.shipped import shipped_models
 
 FORMAT = 1
 LONGEST_NAME = 40

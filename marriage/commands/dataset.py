@@ -18,7 +18,7 @@ def dataset(
     from vision import ModelError, PhotoError
     from vision.labelled.evaluation import LabelError, load_cases
     from vision.labelled.yolo_export import export_dataset
-    from vision.runtime.networks import shipped_models
+    from vision.shipped import shipped_models
 
     try:
         cases = load_cases(labels)

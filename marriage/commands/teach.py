@@ -95,7 +95,7 @@ def teach(
     threads: Annotated[int | None, typer.Option(min=1, help="Use only so many cores.")] = None,
 ) -> None:
     """Learn a deck from a photo of each suit, laid apart from ace to king. Without FOLDER, learn it again."""
-    from vision.cutting import TeachError
+    from vision.cutting.faults import TeachError
     from vision.decks import DeckShelf
     from vision.teaching.pipeline import Request
 

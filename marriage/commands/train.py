@@ -31,7 +31,7 @@ def train(
     threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
 ) -> None:
     """Train the card models on drawn scenes. The same command resumes an interrupted run."""
-    from vision.cutting import missing_extra
+    from vision.cutting.faults import missing_extra
 
     if fault := missing_extra():
         refuse(fault)

@@ -12,7 +12,7 @@ from marriage.cli import app
 from tests.hand_photos import hand_jpeg
 from tests.suit_photos import write_suits
 from vision.decks import DeckShelf
-from vision.runtime.networks import shipped_models
+from vision.shipped import shipped_models
 
 HAND = ["2C", "3C", "4C", "6H", "7H", "8H"]
 TINY = ("--effort", "0.01", "--threads", "1")

@@ -8,8 +8,8 @@ import pytest
 
 from tests.hand_photos import encoded, hand_pixels
 from vision import CardReader, ModelError, Photo, decode_photo
-from vision.runtime.networks import shipped_models
 from vision.scenes import layouts
+from vision.shipped import shipped_models
 
 HAND = "AS 2S 3S 9H 9H 9H JD QD KD 4C 4C 4C 6H 7H 8H 10S 10D 10C 5C 6C MAN".split()
 

@@ -12,7 +12,7 @@ from vision import CardReader, Photo
 from vision.classes import CARDS
 from vision.cutting.card_set import load_cards
 from vision.decks import DeckError, DeckShelf
-from vision.runtime.networks import shipped_models
+from vision.shipped import shipped_models
 from vision.teaching.reports import Change, Score, is_no_worse
 
 

@@ -12,11 +12,12 @@ from PIL import Image
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS, JOKER, RANKS, SUITS
 from vision.cutting.card_gallery import cards_sheet
-from vision.cutting.faults import Fault, TeachError
+from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.cutting.index_places import IndexPlace, place_from_ink, place_from_models
 from vision.cutting.order import unlike_the_rest
-from vision.cutting.suit_photos import PHOTO_NAMES, CutOut, cut_suit
-from vision.photo.files import PhotoError, open_photo
+from vision.cutting.suit_photos import CutOut, cut_suit
+from vision.errors import PhotoError
+from vision.photo.files import open_photo
 
 _SIDE_FILES = (".aae", ".json", ".xmp", ".mov", ".mp4", ".txt")
 """What phones and galleries put beside a photo, under the same name."""

@@ -10,7 +10,8 @@ from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
 from vision.find.spines import find
 from vision.read.indices import Index, Pyramid, read_indices
-from vision.runtime.networks import Network, shipped_models
+from vision.runtime.networks import Network
+from vision.shipped import shipped_models
 
 _MARGIN, _CARD_PIXELS = 60, 150
 

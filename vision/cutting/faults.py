@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Literal
 
+PHOTO_NAMES = ("spades", "hearts", "diamonds", "clubs", "jokers")
+
 FaultCode = Literal[
     "no_folder",
     "missing_photo",

@@ -11,13 +11,12 @@ from vision.cutting import order
 from vision.cutting.corners import beliefs, corner_indices
 from vision.cutting.faces import cut_face
 from vision.cutting.faint_cards import with_faint_cards
-from vision.cutting.faults import Fault, TeachError
+from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.cutting.outlines import area, card_outlines
 from vision.cutting.rows import in_rows, upright
 from vision.photo.files import Photo
 from vision.read.indices import Index
 
-PHOTO_NAMES = ("spades", "hearts", "diamonds", "clubs", "jokers")
 """In the order of SUITS. The last is optional."""
 _LEAST_AREA = 70 * 100
 _MOST_JOKERS = 12

@@ -3,41 +3,20 @@
 import io
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import pillow_heif
 from PIL import Image, UnidentifiedImageError
 
 from vision.arrays import Pixels
+from vision.errors import MAX_BYTES, PhotoError
 from vision.photo.decoding import most_pixels, upright_pixels
 from vision.results import Notice
-
-MAX_BYTES = 60_000_000
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `most_pixels` is checked instead; Pillow's own limit refuses 200 MP phones
 
 _FORMATS = ("JPEG", "HEIF", "PNG", "WEBP")
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
-
-PhotoFault = Literal["unopenable", "empty", "too_many_bytes", "too_many_pixels", "not_an_image", "damaged"]
-
-_CAUSES: dict[PhotoFault, str] = {
-    "unopenable": "cannot be opened",
-    "empty": "the file is empty",
-    "too_many_bytes": f"the file is over {MAX_BYTES // 1_000_000} MB",
-    "too_many_pixels": "the picture has too many pixels",
-    "not_an_image": "not a photo (JPEG, HEIC, PNG or WebP)",
-    "damaged": "the picture is damaged",
-}
-
-
-class PhotoError(ValueError):
-    """A file that cannot be read as a photo."""
-
-    def __init__(self, name: str, code: PhotoFault, detail: str = "") -> None:
-        super().__init__(f"{name}: {_CAUSES[code]}" + (f" ({detail})" if detail else ""))
-        self.name, self.code, self.detail = name, code, detail
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Opens the ONNX models, and checks that they are the ones this code was written for."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ import onnxruntime
 
 from vision.arrays import Floats
 from vision.classes import SUITS
+from vision.errors import ModelError
 from vision.read import crops
 
 METADATA = {
@@ -19,14 +19,6 @@ METADATA = {
         "side": str(crops.SIDE),
     },
 }
-
-
-class ModelError(ValueError):
-    """A model file is missing, damaged, or not the kind that was expected."""
-
-
-def shipped_models() -> Path:
-    return Path(str(files("marriage.models")))
 
 
 class Network:

@@ -13,12 +13,12 @@ from vision.cutting.card_set import Card
 from vision.labelled.evaluation import Case, Outcome
 from vision.labelled.hand_labels import HandLabeller
 from vision.photo.files import open_photo
-from vision.runtime.networks import shipped_models
 from vision.scenes.assets import Assets
 from vision.scenes.composition import deck_tile
 from vision.scenes.photographed_deck import PhotographedDeck, plain_hand
 from vision.scenes.printing import Deck
 from vision.scenes.rng import Rng
+from vision.shipped import shipped_models
 from vision.teaching import comparison
 from vision.teaching.reports import Change, Meter, Progress
 from vision.training import yolo

@@ -12,9 +12,10 @@ import torch
 from vision.arrays import Floats
 from vision.find.spines import find
 from vision.labelled.yolo_import import load_dataset
-from vision.runtime.networks import Network, shipped_models
+from vision.runtime.networks import Network
 from vision.scenes.assets import Assets
 from vision.scenes.progress import progress_bar
+from vision.shipped import shipped_models
 from vision.training import yolo
 from vision.training.dataset_tiles import dataset_tiles
 from vision.training.finder_task import FinderTask, spines_of

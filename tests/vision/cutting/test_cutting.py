@@ -10,9 +10,11 @@ from tests.hand_photos import encoded
 from tests.suit_photos import PALE, invented_deck, suit_cards, suit_pixels, write_suits
 from vision import Photo
 from vision.classes import JOKER, RANKS
-from vision.cutting import TeachError, cut_suit, order
+from vision.cutting import order
 from vision.cutting.card_set import cut_deck, load_cards, save_cards
+from vision.cutting.faults import TeachError
 from vision.cutting.index_places import place_from_ink
+from vision.cutting.suit_photos import cut_suit
 
 
 def ink(face):

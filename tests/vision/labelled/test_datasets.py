@@ -13,7 +13,8 @@ from tests.hand_photos import hand_jpeg, hand_pixels
 from vision import open_photo
 from vision.labelled.evaluation import Case
 from vision.labelled.hand_labels import HandLabeller
-from vision.runtime.networks import Network, shipped_models
+from vision.runtime.networks import Network
+from vision.shipped import shipped_models
 
 HAND = ["6H", "7H", "8H", "9S", "9S", "KD"]
 

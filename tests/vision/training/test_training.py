@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from marriage.cli import app
 from vision import CardReader, Photo
-from vision.runtime.networks import shipped_models
+from vision.shipped import shipped_models
 
 pytestmark = pytest.mark.training
 

@@ -1,0 +1,15 @@
+"""What is known about a photo before it is read."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    expect: int | None = None
+    """How many cards there must be. It settles close calls, and warns where it cannot."""
+    sizes: tuple[int, ...] = ()
+    """Without `expect`: the sizes of a whole hand. Any number may be shown, but a near miss gets a second look."""
+    piles: bool = False
+    """Whether the photo is of the whole table, so that its cards are grouped into hands."""
+    packs: int = 3
+    """How many copies of a card there are."""
