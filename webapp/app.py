@@ -11,16 +11,16 @@ from flask_wtf import CSRFProtect  # type: ignore[import-untyped]
 from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
-from vision.photo.files import MAX_BYTES
+from vision.errors import MAX_BYTES
 from webapp.game.evening import Evenings
-from webapp.hosts.laptop import access
-from webapp.hosts.laptop.photo_queue import PhotoQueue, Reader
-from webapp.hosts.laptop.teacher import Teacher
 from webapp.store import database, tables
-from webapp.views import deck, hand, history, home, players, preferences, settings, settle, sheet, table, teach
+from webapp.views import deck, hand, history, home, players, preferences, settings, settle, sheet, table
 from webapp.web import context, errors, templating
+from webapp.web.device import device
+from webapp.web.host import Host
 
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
+TABLE_PREFIX = "/t/<secret>"
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -29,31 +29,25 @@ _HEADERS = {
 }
 
 
-def create_app(folder: Path, reader: Reader | None = None, *, phone_url: str | None = None) -> Flask:
-    """The app, keeping its data in `folder`.
-
-    `reader` stands in for the shipped card reader. `phone_url` is where phones reach the server, for the
-    QR codes shown on its own machine.
-    """
+def build_app(folder: Path, host: Host) -> Flask:
+    """The app, keeping its data in `folder`."""
     app = Flask(__name__)
     path = folder / database.FILE_NAME
     app.config.update(
         DATABASE=path,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # from one Dashain to the next
-        PHONE_URL=phone_url,
         SECRET_KEY=database.prepare(path),
         SESSION_COOKIE_NAME="marriage",
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
     )
-    app.extensions.update(
-        photo_queue=PhotoQueue(reader), evenings=Evenings(), shelf=DeckShelf(folder), teacher=Teacher(folder)
-    )
+    app.extensions.update(host=host, evenings=Evenings(), shelf=DeckShelf(folder))
     CSRFProtect(app)
     errors.register(app)
     templating.register(app)
     _register_views(app)
+    host.register(app)
     app.before_request(_begin_reading)
     app.after_request(_add_headers)
     app.teardown_request(context.close_db)
@@ -68,8 +62,8 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in (home, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, sheet, hand, history, players, settings, settle, deck, teach):
-        app.register_blueprint(screen.views, url_prefix="/t/<secret>")
+    for screen in (table, sheet, hand, history, players, settings, settle, deck):
+        app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor
     def take_secret(_endpoint: str | None, values: dict[str, Any] | None) -> None:
@@ -88,7 +82,7 @@ def _begin_reading() -> None:
         return
     if request.endpoint != "table.pulse":
         with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
-            tables.join(context.db(), context.current_table().id, access.device())
+            tables.join(context.db(), context.current_table().id, device())
     context.db().execute("BEGIN")
 
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import httpx
 from bs4 import BeautifulSoup
 
-from tests.webapp import scripted
-
 NAMES = ("Asha", "Bikash", "Chandra")
 
 
@@ -122,6 +120,8 @@ class Phone:
         self.tap("#number", maal=str(maal))
 
     def upload_form(self, name, hand):
+        from tests.webapp import scripted  # needs Pillow, which one test takes away
+
         return self.form(f"[data-player='{name}'] form[data-photo]", photo=("hand.jpg", scripted.photo(hand)))
 
     def upload(self, name, hand):

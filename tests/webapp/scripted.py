@@ -8,8 +8,7 @@ from PIL import Image, ImageDraw
 
 from vision import Guess, Notice, ReadCard, Reading
 from webapp import Server
-from webapp.hosts.laptop import teacher
-from webapp.views import teach
+from webapp.hosts.laptop import teach_views, teacher
 
 # With 7H as the tiplu. "2C?8H" is a doubtful 2C with the runner-up 8H, "2C~8H" a sure one, "(7D)" a half-seen card.
 _MELDS = "AS 2S 3S 4D 5D 6D 9C 10C JC QS QH QD 2H 3H 4H"
@@ -80,7 +79,7 @@ def _quad(place, width, height):
 
 if __name__ == "__main__":
     teacher._COMMAND = (sys.executable, "-c", HALF_TAUGHT)
-    teach.missing_extra = lambda: None
+    teach_views.missing_extra = lambda: None
     server = Server(Path(sys.argv[1]), "127.0.0.1", int(sys.argv[2]), ScriptedReader())
     print(f"On this computer: {server.own_url}", flush=True)
     server.run()

@@ -6,7 +6,7 @@ from functools import cache
 from tests.hand_photos import encoded
 from tests.suit_photos import invented_deck, suit_cards, suit_pixels
 from vision.classes import RANKS
-from vision.cutting import PHOTO_NAMES
+from vision.cutting.faults import PHOTO_NAMES
 
 SUITS = PHOTO_NAMES[:4]
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from vision.cutting import Fault
+from vision.cutting.faults import Fault
 from webapp.game.records import Table
 from webapp.store.database import Db
 

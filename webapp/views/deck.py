@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from webapp.exchange import labelled_hands
 from webapp.store import tables
-from webapp.web.context import changing, current_table, db, shelf, teacher
+from webapp.web.context import changing, current_table, db, shelf
 from webapp.web.forms import field
 from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
@@ -21,7 +21,7 @@ def show() -> str:
     table = current_table()
     hands = len(list(labelled_hands.confirmed_hands(db(), table)))
     names = [deck.name for deck in shelf().decks()]
-    return render_template("deck.html", table=table, names=names, hands=hands, run=teacher().run_of(table.id))
+    return render_template("deck.html", table=table, names=names, hands=hands)
 
 
 @views.post("/deck")

@@ -8,13 +8,14 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 import scoring
+from vision.options import ReadOptions
 from webapp.game import review, rounds
 from webapp.game.evening import rules_for
 from webapp.game.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard
 from webapp.game.records import Entry, Sheet, Table
 from webapp.store import photos, sheets
 from webapp.web import forms
-from webapp.web.context import changing, current_table, db, draft, photo_queue, shelf
+from webapp.web.context import changing, current_table, db, draft, host, shelf
 from webapp.web.forms import field
 from webapp.web.refusal import Refusal, Stale
 from webapp.words.i18n import _
@@ -48,9 +49,9 @@ def upload(sheet_id: int, player_id: int) -> Response:
         return _to_hand(sheet_id, player_id)
     _check_version(entry)
     # The reading is slow, so it comes before the change, which checks the version again.
-    models = shelf().open(table.deck).models if table.deck else None
+    deck = shelf().open(table.deck) if table.deck else None
     expect = None if adding or entry.status == "dubli" else scoring.HAND_SIZE
-    read = photo_queue().read(file.stream, file.filename or "", expect, models)
+    read = host().read_photo(file.stream, file.filename or "", ReadOptions(expect), deck)
 
     def edit(table: Table, sheet: Sheet, entry: Entry) -> Hand:
         hand = _cards_of(entry) if adding else Hand("photo")

@@ -10,10 +10,10 @@ from scoring import Rules
 from webapp.exchange import evening_file
 from webapp.game.evening import rules_for
 from webapp.game.records import Table
-from webapp.hosts.laptop import access
 from webapp.store import tables
 from webapp.web import forms, rules_form
-from webapp.web.context import db, shelf, transaction
+from webapp.web.context import db, host, shelf, transaction
+from webapp.web.device import device
 from webapp.web.forms import field
 
 views = Blueprint("home", __name__)
@@ -21,7 +21,7 @@ views = Blueprint("home", __name__)
 
 @views.get("/")
 def show() -> str:
-    return render_template("home.html", tables=_visible_tables(), is_host=access.is_host())
+    return render_template("home.html", tables=_visible_tables(), is_host=host().is_owner())
 
 
 @views.get("/new")
@@ -65,7 +65,7 @@ def import_evening() -> Response:
 
 
 def _visible_tables() -> list[Table]:
-    return tables.newest_first(db(), None if access.is_host() else access.device())
+    return tables.newest_first(db(), None if host().is_owner() else device())
 
 
 def _last_table() -> Table | None:
@@ -73,10 +73,8 @@ def _last_table() -> Table | None:
 
 
 def _form_key() -> str:
-    return f"{access.device()}:{forms.form_key()}"
+    return f"{device()}:{forms.form_key()}"
 
 
 def _create_table(name: str, day: date, rate: Decimal, currency: str) -> Table:
-    return tables.create(
-        db(), form_key=_form_key(), starter=access.device(), name=name, day=day, rate=rate, currency=currency
-    )
+    return tables.create(db(), form_key=_form_key(), starter=device(), name=name, day=day, rate=rate, currency=currency)

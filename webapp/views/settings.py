@@ -7,10 +7,10 @@ from scoring import Rules
 from webapp.game import rounds
 from webapp.game.evening import Line, derive, rules_for
 from webapp.game.records import Table
-from webapp.hosts.laptop import access
 from webapp.store import sheets, tables
 from webapp.web import forms, rules_form
-from webapp.web.context import changing, current_table, db, teacher
+from webapp.web.context import changing, current_table, db, host
+from webapp.web.device import device
 from webapp.web.forms import field
 from webapp.web.refusal import Refusal, changed_elsewhere
 from webapp.words.i18n import _
@@ -60,12 +60,12 @@ def delete() -> Response:
         if not _may_delete(table):
             raise Refusal(_("Only the phone that started this evening, or the computer that keeps it, can delete it."))
         tables.delete(db(), table)
-    teacher().dismiss(table.id)
+    host().forget_table(table.id)
     return redirect(url_for("home.show"), 303)
 
 
 def _may_delete(table: Table) -> bool:
-    return access.is_host() or access.device() == table.starter
+    return host().is_owner() or device() == table.starter
 
 
 def _fingerprint(table: Table) -> str:

@@ -3,13 +3,12 @@
 from functools import lru_cache
 
 import segno
-from flask import Blueprint, Response, abort, current_app, render_template, request, url_for
+from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from webapp.game.evening import evening_of
-from webapp.hosts.laptop import access
 from webapp.store import photos, sheets
 from webapp.web import drawing
-from webapp.web.context import current_table, db
+from webapp.web.context import current_table, db, host
 
 views = Blueprint("table", __name__)
 
@@ -46,9 +45,7 @@ def photo(photo_id: int) -> Response:
 
 
 def _link_for_phones() -> str:
-    """On the server's own machine the address bar says localhost, which is of no use to a phone."""
-    phone_url = current_app.config["PHONE_URL"] if access.is_host() else None
-    return (phone_url or request.host_url.rstrip("/")) + url_for("table.show")
+    return (host().origin_for_phones() or request.host_url.rstrip("/")) + url_for("table.show")
 
 
 @lru_cache(maxsize=32)

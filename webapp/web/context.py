@@ -8,10 +8,9 @@ from flask import abort, current_app, g
 
 from vision.decks import DeckShelf
 from webapp.game.records import Sheet, Table
-from webapp.hosts.laptop.photo_queue import PhotoQueue
-from webapp.hosts.laptop.teacher import Teacher
 from webapp.store import database, sheets, tables
 from webapp.store.database import Db
+from webapp.web.host import Host
 from webapp.web.refusal import Stale
 from webapp.words.i18n import _
 
@@ -28,16 +27,12 @@ def close_db(_error: BaseException | None) -> None:
         g.pop("db").close()
 
 
-def photo_queue() -> PhotoQueue:
-    return cast(PhotoQueue, current_app.extensions["photo_queue"])
+def host() -> Host:
+    return cast(Host, current_app.extensions["host"])
 
 
 def shelf() -> DeckShelf:
     return cast(DeckShelf, current_app.extensions["shelf"])
-
-
-def teacher() -> Teacher:
-    return cast(Teacher, current_app.extensions["teacher"])
 
 
 def current_table() -> Table:

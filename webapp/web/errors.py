@@ -11,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 
 from scoring import InputError
 from vision import ModelError, PhotoError
-from vision.cutting import TeachError
+from vision.cutting.faults import TeachError
 from vision.decks import DeckError
-from vision.photo.files import MAX_BYTES
+from vision.errors import MAX_BYTES
 from webapp.store.database import is_out_of_space
 from webapp.web.refusal import Refusal
 from webapp.words import deck_wording, wording

@@ -5,7 +5,7 @@ import secrets
 from flask import Flask, request
 
 import scoring
-from vision.photo.files import MAX_BYTES
+from vision.errors import MAX_BYTES
 from webapp.game import rounds
 from webapp.game.records import Table
 from webapp.web import drawing, errors, forms, rules_form
@@ -30,6 +30,7 @@ def register(app: Flask) -> None:
         deck_wording=deck_wording,
         drawing=drawing,
         forms=forms,
+        host=app.extensions["host"],
         fresh_key=secrets.token_urlsafe,
         rounds=rounds,
         rule_wording=rule_wording,

@@ -2,7 +2,7 @@
 
 import math
 
-from vision.cutting import PHOTO_NAMES, Fault
+from vision.cutting.faults import PHOTO_NAMES, Fault
 from vision.decks import LONGEST_NAME, DeckError
 from webapp.words.i18n import _, digits, ngettext
 

@@ -8,7 +8,9 @@ from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
+from pathlib import Path
 
+from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
@@ -73,7 +75,12 @@ def _translations(code: str) -> NullTranslations:
     if code == "en":
         return NullTranslations()
     compiled = io.BytesIO()
-    with (files("webapp") / "translations" / f"{code}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    write_mo(compiled, catalogue(code))
     compiled.seek(0)
     return GNUTranslations(compiled)
+
+
+def catalogue(code: str) -> Catalog:
+    """A language's texts, from all of its files."""
+    sources = sorted(Path(str(files("webapp") / "translations")).glob(f"{code}*.po"), key=lambda path: path.stem)
+    return read_po(io.BytesIO(b"\n".join(path.read_bytes() for path in sources)))

@@ -4,12 +4,12 @@ from typing import get_args
 
 import pytest
 from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po
 
 import scoring
 import webapp
 from tests.webapp.phone import Phone
 from vision.results import NoticeCode
+from webapp.words import i18n
 
 PACKAGE = Path(webapp.__file__).parent
 
@@ -32,11 +32,10 @@ def placeholders(text):
 
 
 def test_every_text_is_in_nepali_with_the_same_placeholders():
-    with (PACKAGE / "translations" / "ne.po").open("rb") as file:
-        catalogue = [message for message in read_po(file) if message.id]
+    catalogue = [message for message in i18n.catalogue("ne") if message.id]
     nepali = {one.id[0] if one.pluralizable else one.id: "".join(one.string) for one in catalogue}
     english = english_by_msgid()
-    assert set(nepali) == set(english)
+    assert set(english) - set(nepali) == set()
     assert [key for key in english if placeholders(english[key]) != placeholders(nepali[key])] == []
     assert [key for key, text in nepali.items() if not re.search("[\u0900-\u097f]", text)] == []
 

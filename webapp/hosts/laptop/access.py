@@ -1,20 +1,12 @@
-"""Who is asking. There are no accounts: a phone is a random name in a signed cookie."""
+"""Tells the laptop's own browser from the phones."""
 
-import secrets
 from urllib.parse import urlsplit
 
-from flask import request, session
+from flask import request
 
 from webapp.hosts.laptop import network
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
-
-
-def device() -> str:
-    if "device" not in session:
-        session.permanent = True
-        session["device"] = secrets.token_urlsafe(16)
-    return str(session["device"])
 
 
 def is_host() -> bool:

@@ -2,8 +2,6 @@
 
 from ipaddress import IPv4Address, ip_address
 
-import ifaddr
-
 _EVERY_INTERFACE = ("0.0.0.0", "::", "*", "")
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "tun", "utun", "tailscale", "wg")
 
@@ -48,6 +46,10 @@ def _unlikelihood(adapter: str, address: IPv4Address) -> tuple[bool, bool, bool]
 
 
 def _interfaces() -> list[tuple[str, IPv4Address]]:
+    try:
+        import ifaddr
+    except ImportError:  # then only the loopback address is known
+        return []
     return [
         (adapter.nice_name, IPv4Address(ip.ip))
         for adapter in ifaddr.get_adapters()

@@ -3,13 +3,17 @@
 import logging
 import socket
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from waitress.server import create_server
 
-from webapp.app import MAX_REQUEST_BYTES, create_app
+from webapp.app import MAX_REQUEST_BYTES
 from webapp.hosts.laptop import network
-from webapp.hosts.laptop.photo_queue import MAX_WAITING, Reader
+from webapp.hosts.laptop.host import MAX_WAITING, create_app
 from webapp.store.database import StorageError
+
+if TYPE_CHECKING:
+    from webapp.hosts.laptop.photo_queue import Reader
 
 _PAGE_THREADS = 6
 
@@ -21,7 +25,7 @@ class StartError(Exception):
 class Server:
     """Holds its port from the moment it is made, and answers once `run` is called."""
 
-    def __init__(self, folder: Path, host: str, port: int, reader: Reader | None = None) -> None:
+    def __init__(self, folder: Path, host: str, port: int, reader: "Reader | None" = None) -> None:
         listener = _listen(host, port)
         port = listener.getsockname()[1]
         self.own_url = network.http_url(network.own_host(host), port)

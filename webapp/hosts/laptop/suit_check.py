@@ -6,7 +6,9 @@ from PIL import Image
 
 from vision import Photo, decode_photo
 from vision.classes import JOKER
-from vision.cutting import Fault, cards_sheet, cut_with_doubts
+from vision.cutting.card_gallery import cards_sheet
+from vision.cutting.faults import Fault
+from vision.cutting.suit_photos import cut_with_doubts
 from webapp.hosts.laptop.photo_queue import bare_jpeg
 
 

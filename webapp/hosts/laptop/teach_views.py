@@ -1,17 +1,18 @@
 """Teaching a deck from a phone: the photos, the cut-outs to confirm, the progress and the outcome."""
 
-from flask import Blueprint, abort, redirect, render_template, url_for
+from typing import cast
+
+from flask import Blueprint, abort, current_app, redirect, render_template, url_for
 from werkzeug import Response
 
-from vision.cutting import PHOTO_NAMES, TeachError, missing_extra
+from vision.cutting.faults import PHOTO_NAMES, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
 from webapp.exchange import labelled_hands
 from webapp.game.records import Table
-from webapp.hosts.laptop.suit_check import check_suit
-from webapp.hosts.laptop.teacher import Files, Run, TeacherBusy
+from webapp.hosts.laptop.teacher import Files, Run, Teacher, TeacherBusy
 from webapp.store import suit_photos, tables
 from webapp.web import forms
-from webapp.web.context import changing, current_table, db, photo_queue, shelf, teacher
+from webapp.web.context import changing, current_table, db, shelf
 from webapp.web.forms import field
 from webapp.web.refusal import Busy, Refusal, changed_elsewhere
 from webapp.words import deck_wording
@@ -21,6 +22,15 @@ views = Blueprint("teach", __name__)
 
 _SUIT = f"/teach/<any({', '.join(PHOTO_NAMES)}):suit>"
 _NEEDED = PHOTO_NAMES[:-1]
+
+
+def teacher() -> Teacher:
+    return cast(Teacher, current_app.extensions["teacher"])
+
+
+@views.app_template_global()
+def teaching_run(table: Table) -> Run | None:
+    return teacher().run_of(table.id)
 
 
 @views.get("/teach")
@@ -55,9 +65,13 @@ def pulse() -> Response:
 
 @views.post(_SUIT)
 def upload(suit: str) -> Response:
+    from webapp.hosts.laptop.suit_check import check_suit  # needs the reader's libraries
+
     file = forms.upload("photo")
     current_table()  # before the slow part
-    checked = photo_queue().examine(file.stream, file.filename or "", lambda photo: check_suit(photo, suit))
+    checked = current_app.extensions["photo_queue"].examine(
+        file.stream, file.filename or "", lambda photo: check_suit(photo, suit)
+    )
     with changing(even_if_ended=True) as table:
         suit_photos.save(db(), table, suit, checked.jpeg, checked.cut_outs, checked.doubts)
     if (run := teacher().run_of(table.id)) and run.state == "failed":

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from vision.cutting import Fault
+from vision.cutting.faults import Fault
 
 _COMMAND = (sys.executable, "-P", "-m", "vision.teaching")
 _NICENESS = 15

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 from tests.webapp.phone import Phone
 from tests.webapp.scripted import ScriptedReader
 from webapp import create_app
-from webapp.hosts.laptop import photo_queue
+from webapp.hosts.laptop.host import MAX_WAITING
 from webapp.store import database
 
 
@@ -148,7 +148,7 @@ def test_one_photo_too_many_is_refused_while_pages_still_answer(tmp_path):
             return super().read(photo, expect)
 
     app = create_app(tmp_path, HeldReader())
-    names = [f"P{number}" for number in range(photo_queue.MAX_WAITING + 1)]
+    names = [f"P{number}" for number in range(MAX_WAITING + 1)]
     first = Phone.on_app(app).start_evening(names)
     first.start_round(winner=None)
     phones = {name: Phone.on_app(app).join(first) for name in names}
@@ -160,4 +160,4 @@ def test_one_photo_too_many_is_refused_while_pages_still_answer(tmp_path):
         finally:
             go_on.set()
     assert "8 photos are already waiting" in refused.text
-    assert sorted(upload.result().status_code for upload in uploads) == [200] * photo_queue.MAX_WAITING + [503]
+    assert sorted(upload.result().status_code for upload in uploads) == [200] * MAX_WAITING + [503]

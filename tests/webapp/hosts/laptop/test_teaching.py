@@ -16,7 +16,7 @@ from tests.webapp.teaching import SUITS, open_teaching, send_suit, suit_jpeg, wa
 from vision.classes import RANKS
 from vision.decks import DeckShelf
 from vision.labelled.evaluation import load_cases
-from vision.runtime.networks import shipped_models
+from vision.shipped import shipped_models
 from webapp import create_app
 from webapp.exchange.labelled_hands import write_table_hands
 from webapp.hosts.laptop import teacher
@@ -37,13 +37,13 @@ def check_each_suit_once(monkeypatch, checked):
             checked[key] = check_suit(photo, suit)
         return checked[key]
 
-    monkeypatch.setattr("webapp.views.teach.check_suit", remembered)
+    monkeypatch.setattr("webapp.hosts.laptop.suit_check.check_suit", remembered)
 
 
 @pytest.fixture
 def endless(monkeypatch):
     monkeypatch.setattr(teacher, "_COMMAND", (sys.executable, "-c", HALF_TAUGHT))
-    monkeypatch.setattr("webapp.views.teach.missing_extra", lambda: None)
+    monkeypatch.setattr("webapp.hosts.laptop.teach_views.missing_extra", lambda: None)
 
 
 def photograph_suits(phone):

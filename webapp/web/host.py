@@ -1,0 +1,52 @@
+"""What the app asks of the machine that it runs on: the laptop, or the phone itself."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import IO
+
+from flask import Flask
+
+from vision.decks import TaughtDeck
+from vision.options import ReadOptions
+from vision.results import Reading
+
+STORED_SIDE = 2000
+
+
+@dataclass(frozen=True)
+class ReadPhoto:
+    """A reading, and the small copy of its photo that is kept: at most `STORED_SIDE` long, with no metadata."""
+
+    reading: Reading
+    jpeg: bytes
+    width: int
+    height: int
+
+
+class Host(ABC):
+    shared: bool
+    """Whether other phones can join an evening."""
+    teaches: bool = False
+    """Whether the host has screens, named `teach`, for teaching a deck from suit photos."""
+
+    @abstractmethod
+    def is_owner(self) -> bool:
+        """Whether the request comes from the machine that keeps the data, which may see every evening."""
+
+    @abstractmethod
+    def no_camera(self) -> str | None:
+        """Why photos cannot be read here, in the player's language."""
+
+    @abstractmethod
+    def read_photo(self, upload: IO[bytes], name: str, options: ReadOptions, deck: TaughtDeck | None) -> ReadPhoto:
+        """Call this before the request changes anything: the phone host ends it here, reads, and sends it again."""
+
+    def register(self, app: Flask) -> None:  # noqa: B027 (a host need not have any)
+        """Add the host's own screens."""
+
+    def origin_for_phones(self) -> str | None:
+        """Where other phones reach this host, if not at the address that this request used."""
+        return None
+
+    def forget_table(self, table_id: int) -> None:  # noqa: B027 (a host need not keep anything)
+        """The table has been deleted."""
