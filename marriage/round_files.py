@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marriage.hand_photos import HandPhotos
-from marriage.json_file import FileError, read_json
 from scoring import InputError, Ledger, LedgerEntry, Round, keep_ledger, round_from_dict, round_warnings, rules_to_dict
+from scoring.formats.json_text import MAX_BYTES, parse_json
 
 
 class RoundFileError(ValueError):
@@ -63,9 +63,12 @@ def score_files(paths: Sequence[Path], models: Path | None = None) -> Evening:
 def _load(path: Path, models: Path | None) -> _Loaded:
     photos = HandPhotos(path.parent, models)
     try:
-        round_ = round_from_dict(read_json(path), photos.read)
-    except FileError as error:
-        raise RoundFileError([str(error)]) from error
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RoundFileError([f"The file cannot be opened: {error.strerror}."]) from error
+    try:
+        round_ = round_from_dict(parse_json(data), photos.read)
     except InputError as error:
         raise RoundFileError([*_explained(error, photos), *photos.faults]) from error
     return _Loaded(path, round_, (*map(str, round_warnings(round_)), *photos.warnings(round_)))

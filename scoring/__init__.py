@@ -9,6 +9,7 @@ from scoring.cards import ALL_CARDS, RANKS, SUITS, Card, is_wild, role_of
 from scoring.checks.faults import round_faults
 from scoring.checks.findings import FAULT_TEXT, WARNING_TEXT, Finding, InputError
 from scoring.checks.warnings import round_warnings
+from scoring.formats.amounts import parse_rate
 from scoring.formats.cards import parse_card, parse_cards
 from scoring.formats.rounds import round_from_dict, round_to_dict
 from scoring.formats.rules import rules_from_dict, rules_to_dict
@@ -17,7 +18,7 @@ from scoring.ledger import Ledger, LedgerEntry, change_rules, keep_ledger
 from scoring.maal import maal_items
 from scoring.melds.arrangement import HAND_SIZE, Arrangement, Swap, arrange, winning_swaps
 from scoring.melds.kinds import Meld, meld_kind
-from scoring.payments import Payment, fewest_payments, money, parse_rate
+from scoring.payments import Payment, fewest_payments, money
 from scoring.rounds import STATUSES, Player, Round, Status
 from scoring.rules import HOUSE_RULES, PRESETS, HouseRule, Preset, Rules
 from scoring.settlement import PlayerResult, RoundResult, score_round

@@ -1,17 +1,10 @@
 """Who pays whom, in the fewest payments."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from scoring.checks.findings import Finding, InputError, quoted
-from scoring.text import fold
-
 EXACT_UP_TO = 12
-MOST_RATE = 1_000_000
-
-_AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]{0,6})?|\.[0-9]{1,6}")
 
 Balance = tuple[str, int]
 
@@ -28,17 +21,6 @@ class Payment:
 
 def money(points: int, rate: Decimal) -> Decimal:
     return points * rate + 0  # adding zero turns a loser's -0 at rate 0 into 0
-
-
-def parse_rate(text: str) -> Decimal:
-    """Money per point. A comma is refused, since 1,500 means two different amounts.
-
-    >>> parse_rate("२.५०")
-    Decimal('2.50')
-    """
-    if not _AMOUNT.fullmatch(amount := fold(text)) or Decimal(amount) > MOST_RATE:
-        raise InputError([Finding("bad_rate", {"value": quoted(text), "most": MOST_RATE})])
-    return Decimal(amount)
 
 
 def fewest_payments(balances: Mapping[str, int]) -> tuple[Payment, ...]:

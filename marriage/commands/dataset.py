@@ -10,13 +10,13 @@ from marriage.commands.refusal import refuse
 
 
 def dataset(
-    labels: Annotated[Path, typer.Argument(help="A labels.jsonl, or the folder that holds it.")],
+    labels: Annotated[Path, typer.Argument(help="A labels.jsonl, or a folder or zip file that holds one.")],
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     deck: Deck = None,
 ) -> None:
     """Write labelled photos as an Ultralytics dataset, with a box on each corner index."""
     from vision import ModelError, PhotoError
-    from vision.labelled.evaluation import LabelError, load_cases
+    from vision.labelled.labels import LabelError, load_cases
     from vision.labelled.yolo_export import export_dataset
     from vision.shipped import shipped_models
 

@@ -25,7 +25,8 @@ def evaluate(
     """Measure the reader on labelled photos."""
     from vision import PhotoError
     from vision.labelled.error_gallery import MOST_PHOTOS, contact_sheet
-    from vision.labelled.evaluation import LabelError, Outcome, figures, load_cases
+    from vision.labelled.evaluation import Outcome, figures
+    from vision.labelled.labels import LabelError, load_cases
 
     reader = load_reader(models, deck)
     try:

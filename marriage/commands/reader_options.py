@@ -1,6 +1,7 @@
 """What the commands that read photos share."""
 
 import time
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +38,7 @@ def load_reader(models: Path | None, deck: str | None) -> "CardReader":
         refuse(error)
 
 
-def timed_read(reader: "CardReader", path: Path | str, expect: int | None) -> tuple["Photo", "Reading", float]:
+def timed_read(reader: "CardReader", path: Traversable | str, expect: int | None) -> tuple["Photo", "Reading", float]:
     """The seconds run from the file to its cards."""
     from vision import open_photo
 

@@ -4,6 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 FAULT_TEXT: Mapping[str, str] = {
+    "file_too_large": "The file is over {most} MB.",
+    "empty_file": "The file is empty.",
+    "not_unicode": "The file is not UTF-8 or UTF-16 text. Save it as UTF-8.",
+    "not_json": "Not valid JSON at line {line}, column {column}. Check the commas, quotes and brackets there.",
+    "wrong_quotes": "Not valid JSON at line {line}, column {column}. Use straight double quotes.",
+    "json_cut_short": "Not valid JSON at line {line}, column {column}: it ends with a bracket or a quote still open.",
+    "nested_too_deep": "Brackets are nested over {most} deep.",
+    "broken_text": "{key} holds half of a character, in {value}. Type it again.",
+    "endless_number": "{key} must be a number of at most {most} digits.",
     "not_an_object": "{key} must be an object in curly brackets, not {value}.",
     "not_a_list": "{key} must be a list in square brackets, not {value}.",
     "not_text": "{key} must be text on one line, not {value}.",
@@ -18,7 +27,9 @@ FAULT_TEXT: Mapping[str, str] = {
     "unknown_choice": "Unknown {key} {value}. Choose from {choices}.",
     "unknown_card": "Unknown card {value} in {key}. Write the rank and then the suit, as in AS or 10H, or MAN.",
     "not_one_card": "{key} must be one card, not {value}.",
-    "bad_rate": "The rate must be from 0 to {most}, with a point before any decimals as in 2.50, not {value}.",
+    "bad_rate": "The rate must be from 0 to {most}, written as in 5, 2.50 or 2,50, not {value}.",
+    "bad_amount": "The amount must be from 0 to {most}, written as in 500, 2.50 or 2,50, not {value}.",
+    "ambiguous_amount": "{value} could mean {whole} or {fraction}. Write one of those.",
     "tiplu_missing": "The tiplu is missing. It is needed to count a hand from its cards or photo.",
     "tiplu_printed": "The tiplu cannot be the printed joker {card}.",
     "same_name": "Two players are called {name}.",

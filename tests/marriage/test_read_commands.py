@@ -78,7 +78,7 @@ def test_evaluate_counts_physical_cards_and_draws_the_errors(encoding):
         ("", "labels.jsonl: names no photos"),
         ("{", "labels.jsonl, line 1"),
         ('{"photo": "hand.jpg", "cards": ["1X"]}', "1X"),
-        ('{"photo": "hand.jpg", "cards": [], "expcet": 21}', "unknown key expcet"),
+        ('{"photo": "hand.jpg", "cards": [], "expcet": 21}', "Unknown key 'expcet'. Did you mean expect?"),
         ('{"photo": "notes.jpg", "cards": []}', "notes.jpg: not a photo"),
     ],
 )

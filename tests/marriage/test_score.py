@@ -87,7 +87,7 @@ def test_text_inside_a_name_is_never_mended(score):
         (b"[" * 100_000, "nested over"),
         (b" " * 1_000_001, "over 1 MB"),
         (b'"\\' * 400_000, "Not valid JSON"),
-        (b"9" * 5000, "thousands of digits"),
+        (b'{"multiplier": %s}' % (b"9" * 5000), "multiplier must be a number of at most 30 digits"),
         (b"[]", "must be an object"),
         (TEXT.replace('"maal": 12', '"maal": 12, "maal": 2').encode(), "maal is given twice"),
     ],
@@ -113,9 +113,9 @@ def test_the_faults_of_all_files_come_at_once(score):
 
 
 def test_a_bad_rate_is_refused(score):
-    result = score(ROUND, options=("--rate", "1,5"))
+    result = score(ROUND, options=("--rate", "1,500"))
     assert result.exit_code == 2
-    assert "'1,5'" in result.stderr
+    assert "'1,500' could mean 1500 or 1.5" in result.stderr
 
 
 def test_several_files_are_one_evening(score):

@@ -55,7 +55,7 @@ def test_money_is_exact():
     assert str(money(-3, parse_rate("0"))) == "0"
 
 
-@pytest.mark.parametrize("text", ["", "-1", "1,500", "NaN", "1e9", "Rs 5", "1000001"])
+@pytest.mark.parametrize("text", ["", "-1", "NaN", "1e9", "Rs 5", "1000001"])
 def test_a_doubtful_rate_is_refused(text):
     with pytest.raises(InputError, match="The rate must be"):
         parse_rate(text)

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from vision.arrays import Pixels
 from vision.assemble.assignment import assemble
 from vision.classes import CARDS, JOKER
-from vision.labelled.evaluation import Case
+from vision.labelled.labels import Case
 from vision.multiscale import search
 from vision.read.indices import Index
 from vision.runtime.networks import Network

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ from PIL import Image
 
 from vision.arrays import Pixels
 from vision.classes import CARDS
-from vision.labelled.evaluation import Case
 from vision.labelled.hand_labels import HandLabeller, NamedIndex
+from vision.labelled.labels import Case
 from vision.photo.files import open_photo
 from vision.read import crops
 
@@ -24,7 +25,7 @@ def _line(named: NamedIndex, pixels: Pixels) -> str:
     return f"{CARDS.index(named.card)} {' '.join(f'{value:.6f}' for value in box)}\n"
 
 
-def export_dataset(cases: Sequence[Case], models: Path, folder: Path) -> list[Path]:
+def export_dataset(cases: Sequence[Case], models: Path, folder: Path) -> list[Traversable]:
     """Return the photos left out, whose cards could not be matched to their lists. `folder` must be new or empty."""
     if folder.exists() and any(folder.iterdir()):
         raise FileExistsError(f"{folder} is not empty")

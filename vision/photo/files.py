@@ -1,7 +1,11 @@
 """Turns a file, as any phone makes it, into upright pixels of a bounded size."""
 
 import io
+import zipfile
+import zlib
 from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from os import PathLike
 from pathlib import Path
 
 import pillow_heif
@@ -27,12 +31,14 @@ class Photo:
     warnings: tuple[Notice, ...] = ()
 
 
-def open_photo(path: Path | str) -> Photo:
+def open_photo(path: Traversable | str) -> Photo:
     try:
-        with Path(path).open("rb") as file:
+        with (Path(path) if isinstance(path, str | PathLike) else path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise PhotoError(str(path), "unopenable", error.strerror or "") from error
+        raise PhotoError(str(path), "unopenable", error.strerror or "no such file") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise PhotoError(str(path), "unopenable", str(error)) from error
     return decode_photo(data, str(path))
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from vision.arrays import Floats, Pixels
 from vision.card_reader import CardReader
-from vision.labelled.evaluation import Case, Outcome
+from vision.labelled.evaluation import Outcome
+from vision.labelled.labels import Case
 from vision.photo.files import Photo
 from vision.scenes.composition import cards_shown
 from vision.teaching.reports import Score

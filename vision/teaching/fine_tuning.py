@@ -10,8 +10,9 @@ import torch
 
 from vision.card_reader import CardReader
 from vision.cutting.card_set import Card
-from vision.labelled.evaluation import Case, Outcome
+from vision.labelled.evaluation import Outcome
 from vision.labelled.hand_labels import HandLabeller
+from vision.labelled.labels import Case
 from vision.photo.files import open_photo
 from vision.scenes.assets import Assets
 from vision.scenes.composition import deck_tile
@@ -105,7 +106,7 @@ class FineTuning:
             if indices := labeller.label(pixels, case):
                 tiles += save_photo_tiles(self._folder / f"hand-{number}", pixels, indices, _TILES_PER_HAND)
             else:
-                skipped.append(case.photo)
+                skipped.append(Path(str(case.photo)))
             self._meter.advance("hands", 0.4 / len(self._hands))
         return tiles, skipped
 

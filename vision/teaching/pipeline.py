@@ -12,7 +12,7 @@ from vision.cutting.card_set import Card, cut_deck, load_cards, save_cards
 from vision.cutting.faults import Fault, TeachError, missing_extra
 from vision.decks import DeckError, DeckShelf, checked_name
 from vision.errors import ModelError, PhotoError
-from vision.labelled.evaluation import Case, LabelError, load_cases
+from vision.labelled.labels import Case, LabelError, load_cases
 from vision.photo.files import open_photo
 from vision.shipped import shipped_models
 from vision.teaching.reports import Progress, Result, is_no_worse

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 from marriage.cli import app
 from tests.hand_photos import hand_jpeg, hand_pixels
 from vision import open_photo
-from vision.labelled.evaluation import Case
 from vision.labelled.hand_labels import HandLabeller
+from vision.labelled.labels import Case
 from vision.runtime.networks import Network
 from vision.shipped import shipped_models
 

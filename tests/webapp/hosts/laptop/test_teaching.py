@@ -15,7 +15,7 @@ from tests.webapp.scripted import HALF_TAUGHT, HANDS
 from tests.webapp.teaching import SUITS, open_teaching, send_suit, suit_jpeg, wait_for
 from vision.classes import RANKS
 from vision.decks import DeckShelf
-from vision.labelled.evaluation import load_cases
+from vision.labelled.labels import load_cases
 from vision.shipped import shipped_models
 from webapp import create_app
 from webapp.exchange.labelled_hands import write_table_hands
