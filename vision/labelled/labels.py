@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -16,7 +17,7 @@ from scoring.formats.json_text import decode_text, parse_json_text
 FILE_NAME = "labels.jsonl"
 MAX_BYTES = 20_000_000
 
-_KEYS = ("set", "photo", "cards", "optional", "expect", "places", "hands")
+_KEYS = ("set", "photo", "cards", "optional", "expect", "places", "checked", "hands")
 _LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also parts at characters that a name may hold
 _OVERHANG = 0.1
 """The index of a card at the photo's edge may be centred just outside it."""
@@ -33,6 +34,8 @@ class Place:
     card: str
     x: float
     y: float
+    checked: bool = False
+    """Whether a player corrected this card, or answered a question about it."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Case:
     optional: Counter[str]
     expect: int | None
     places: tuple[Place, ...] = ()
-    """One for each card, or none."""
+    """Of the cards whose place is given."""
     hands: tuple[Counter[str], ...] | None = None
     """In a photo of the whole table, the cards of each hand."""
 
@@ -102,7 +105,7 @@ def _case(record: object, file: Path | zipfile.Path) -> Case:
     fields.require("photo", "cards")
     photo, expect = fields.text("photo"), fields.number("expect")
     cards, optional = fields.cards("cards") or (), fields.cards("optional") or ()
-    places, hands = fields.entries("places"), fields.entries("hands")
+    places, checked, hands = map(fields.entries, ("places", "checked", "hands"))
     if fields.faults or photo is None:
         raise InputError(fields.faults)
     if expect == 0:
@@ -113,8 +116,8 @@ def _case(record: object, file: Path | zipfile.Path) -> Case:
         _counted(cards),
         _counted(optional),
         expect,
-        () if places is None else _places(list(places), cards),
-        None if hands is None else _hands(list(hands), _counted(cards + optional)),
+        () if places is None else _places(places, checked, cards),
+        None if hands is None else _hands(hands, _counted(cards + optional)),
     )
 
 
@@ -122,16 +125,20 @@ def _counted(cards: tuple[Card, ...]) -> Counter[str]:
     return Counter(map(str, cards))
 
 
-def _places(points: list[object], cards: tuple[Card, ...]) -> tuple[Place, ...]:
+def _places(points: Sequence[object], checked: Sequence[object] | None, cards: tuple[Card, ...]) -> tuple[Place, ...]:
+    checked = [False] * len(cards) if checked is None else checked
     if len(points) != len(cards):
         raise ValueError(f'"places" must have one [x, y] for each of the {len(cards)} cards, but has {len(points)}')
-    return tuple(map(_place, cards, points))
+    if len(checked) != len(cards) or not all(isinstance(each, bool) for each in checked):
+        raise ValueError(f'"checked" must have true or false for each of the {len(cards)} cards')
+    entries = zip(cards, points, checked, strict=True)
+    return tuple(_place(card, point, bool(sure)) for card, point, sure in entries if point is not None)
 
 
-def _place(card: Card, point: object) -> Place:
+def _place(card: Card, point: object, checked: bool) -> Place:
     match point:
         case [int() | float() as x, int() | float() as y] if all(map(_is_fraction, (x, y))):
-            return Place(str(card), x, y)
+            return Place(str(card), x, y, checked)
     raise ValueError(f'the place of {card} in "places" must be [x, y], as fractions of the photo from 0 to 1')
 
 
@@ -139,7 +146,7 @@ def _is_fraction(value: float) -> bool:
     return not isinstance(value, bool) and -_OVERHANG <= value <= 1 + _OVERHANG
 
 
-def _hands(entries: list[object], listed: Counter[str]) -> tuple[Counter[str], ...]:
+def _hands(entries: Sequence[object], listed: Counter[str]) -> tuple[Counter[str], ...]:
     hands = []
     for entry in entries:
         fields = Fields({"hands": entry}, ("hands",))
