@@ -71,4 +71,4 @@ class FinderTask:
         return losses.sum() / _BATCH, {name: float(value) for name, value in figures.items()}
 
     def export(self, path: Path) -> None:
-        yolo.export(self.network, 0, _SIDE, networks.METADATA[self.name], path)
+        yolo.export(self.network, _SIDE, networks.METADATA[self.name], path)

@@ -133,4 +133,4 @@ class ReaderTask:
         return torch.stack(list(losses.values())).sum(), {name: value.item() for name, value in figures.items()}
 
     def export(self, path: Path) -> None:
-        yolo.export(self.network, 1, crops.SIDE, networks.METADATA[self.name], path)
+        yolo.export(self.network, crops.SIDE, networks.METADATA[self.name], path)

@@ -56,28 +56,40 @@ def load_weights(network: torch.nn.Module, path: Path) -> None:
         network.load_state_dict({name: torch.from_numpy(stored[name]) for name in stored})
 
 
-class _OneOutput(torch.nn.Module):
-    """In evaluation the Ultralytics heads return a pair."""
+class _FinderOutputs(torch.nn.Module):
+    names = ("output",)
 
-    def __init__(self, network: torch.nn.Module, which: int) -> None:
+    def __init__(self, network: Any) -> None:
         super().__init__()
-        self.network, self.which = network, which
+        self.network = network
+        network.model[-1].dynamic = True
 
     def forward(self, images: torch.Tensor) -> Any:
-        return self.network(images)[self.which]
+        return self.network(images)[0]
 
 
-def export(network: torch.nn.Module, output: int, side: int, metadata: dict[str, str], path: Path) -> None:
-    twin: Any = copy.deepcopy(network).cpu()
-    twin.model[-1].dynamic = True
-    axes = {"images": {0: "batch", 2: "height", 3: "width"}, "output": {0: "batch"}}
+class _ReaderOutputs(torch.nn.Module):
+    names = ("output", "features")
+
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.backbone, self.head = network.model[:-1], network.model[-1]
+
+    def forward(self, images: torch.Tensor) -> Any:
+        features = self.backbone(images)
+        return self.head(features)[1], features.flatten(1)
+
+
+def export(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
+    twin = (_FinderOutputs if isinstance(network, PoseModel) else _ReaderOutputs)(copy.deepcopy(network).cpu())
+    axes = {"images": {0: "batch", 2: "height", 3: "width"}} | {name: {0: "batch"} for name in twin.names}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            _OneOutput(twin, output).eval(),
+            twin.eval(),
             (torch.zeros(1, 3, side, side),),
             path,
             input_names=["images"],
-            output_names=["output"],
+            output_names=list(twin.names),
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
