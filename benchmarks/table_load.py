@@ -71,12 +71,12 @@ def play_round(phones: list[Phone], photos: list[bytes], pid: int, tally: Tally)
     leader = phones[0]
     leader.start_round()
     for phone in phones[1 : len(PLAYERS)]:
-        phone.open(leader.sheet)
+        phone.open(leader.round)
     done, together = threading.Event(), threading.Barrier(len(PLAYERS))
     with ThreadPoolExecutor(PHONES + len(PLAYERS) + 1) as pool:
         background = [pool.submit(watch_memory, pid, done, tally)]
         for place, phone in enumerate(phones):
-            page = leader.sheet if place % 2 else leader.table
+            page = leader.round if place % 2 else leader.table
             background.append(pool.submit(poll, phone, page, POLL_SECONDS * place / PHONES, done, tally))
         try:
             list(pool.map(lambda *sender: upload(*sender, together, tally), phones, PLAYERS, photos))

@@ -14,7 +14,7 @@ from vision.decks import DeckShelf
 from vision.errors import MAX_BYTES
 from webapp.game.evening import Evenings
 from webapp.store import database, tables
-from webapp.views import deck, hand, history, home, players, preferences, settings, settle, sheet, table
+from webapp.views import deck, hand, history, home, players, preferences, round, settings, settle, table
 from webapp.web import context, errors, templating
 from webapp.web.device import device
 from webapp.web.host import Host
@@ -62,7 +62,7 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in (home, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, sheet, hand, history, players, settings, settle, deck):
+    for screen in (table, round, hand, history, players, settings, settle, deck):
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor

@@ -103,7 +103,7 @@ class Phone:
     def start_round(self, tiplu="7H", winner="Asha"):
         self.open(self.table)
         self.tap("#start")
-        self.sheet = self.url
+        self.round = self.url
         if tiplu:
             self.tap(f".tiplu button[value='{tiplu}']")
         if winner:

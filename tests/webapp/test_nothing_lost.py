@@ -67,14 +67,14 @@ def test_the_second_phone_to_edit_a_hand_is_told(phone, other):
 
 def test_the_second_photo_of_one_hand_does_not_replace_the_first_in_silence(phone, other):
     phone.start_round()
-    other.open(phone.sheet)
+    other.open(phone.round)
     phone.upload("Asha", "marriage")
     assert other.send(other.upload_form("Asha", "alter")).status_code == 409
 
 
 def test_two_phones_enter_different_hands_without_disturbing_each_other(phone, other):
     phone.start_round()
-    other.open(phone.sheet)
+    other.open(phone.round)
     before = other.client.get(f"{phone.table}pulse").text
     phone.upload("Asha", "marriage")
     assert other.client.get(f"{phone.table}pulse").text != before
@@ -86,7 +86,7 @@ def test_two_phones_enter_different_hands_without_disturbing_each_other(phone, o
 
 def test_the_second_phone_to_name_a_winner_or_change_the_rules_is_told(phone, other):
     phone.start_round(winner=None)
-    other.open(phone.sheet)
+    other.open(phone.round)
     phone.tap("#winner button:-soup-contains(Asha)")
     assert other.attempt("#winner button:-soup-contains(Bikash)").status_code == 409
 
@@ -100,7 +100,7 @@ def test_the_second_phone_to_name_a_winner_or_change_the_rules_is_told(phone, ot
 
 def test_a_hand_cannot_slip_into_a_round_that_is_already_scored(phone, other):
     phone.start_round(None)
-    other.open(phone.sheet)
+    other.open(phone.round)
     other.open_hand("Bikash")
     phone.play_round(Asha=0)
     assert other.attempt("#number", maal="50").status_code == 409
@@ -124,7 +124,7 @@ def test_a_full_disk_is_named_loses_nothing_and_the_same_form_works_later(phone,
         assert phone.send(upload).status_code == 507
         assert "disk is full" in phone.refusal
         assert phone.totals() == totals
-        phone.open(phone.sheet)
+        phone.open(phone.round)
         assert phone.has("[data-player=Asha][data-progress=missing]")
     assert phone.send(upload).status_code == 200
 

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 import scoring
 from scoring import Rules
-from webapp.game import rounds
+from webapp.game import counting
 from webapp.game.evening import rules_at
-from webapp.game.hand import MAX_CARDS, Hand
-from webapp.game.records import Entry, Player, Sheet, Table
-from webapp.store import sheets, tables
+from webapp.records.hand import MAX_CARDS, Hand
+from webapp.records.table import Entry, Table, TablePlayer, TableRound
+from webapp.store import rounds, tables
 from webapp.web import forms
 from webapp.web.context import db
 from webapp.web.refusal import Refusal
@@ -64,7 +64,7 @@ def export(table: Table) -> str:
         "ended": table.ended,
         "players": [{"name": player.name, "sitting_out": player.resting} for player in table.players],
         "rules": asdict(changes[max(changes)]),
-        "rounds": [_round_data(sheet, rules_at(changes, sheet.number)) for sheet in sheets.finished(db(), table)],
+        "rounds": [_round_data(stored, rules_at(changes, stored.number)) for stored in rounds.finished(db(), table)],
     }
     return json.dumps(data, ensure_ascii=False, indent=1)
 
@@ -100,15 +100,15 @@ def store(evening: EveningFile, table: Table) -> None:
     players = {scoring.fold(name): tables.add_player(db(), table, name, out) for name, out in evening.players.items()}
     for number, played in enumerate(evening.rounds, 1):
         tables.set_rules(db(), table, number, played.round.rules)
-        sheets.insert(db(), table, _sheet(played, number, players))
+        rounds.insert(db(), table, _stored_round(played, number, players))
     tables.set_rules(db(), table, len(evening.rounds) + 1, evening.rules)
     tables.set_ended(db(), table, evening.ended)
 
 
-def _round_data(sheet: Sheet, rules: Rules) -> dict[str, Any]:
+def _round_data(stored: TableRound, rules: Rules) -> dict[str, Any]:
     # The rules are spelt out, so that the file means the same if a preset ever changes.
-    round_ = scoring.round_to_dict(rounds.to_round(sheet, rules)) | {"rules": asdict(rules)}
-    return {"edited": sheet.edited, "removed": sheet.state == "removed", "round": round_}
+    round_ = scoring.round_to_dict(counting.to_round(stored, rules)) | {"rules": asdict(rules)}
+    return {"edited": stored.edited, "removed": stored.state == "removed", "round": round_}
 
 
 @contextmanager
@@ -175,11 +175,13 @@ def _file_round(data: object, number: int, names: list[str]) -> FileRound:
 
 
 def _check_nothing_is_lost(played: FileRound) -> None:
-    """A round file can say things that a sheet cannot hold; those must not quietly change the money."""
+    """A round file can say things that a table cannot store; those must not quietly change the money."""
     round_ = played.round
-    seats = {scoring.fold(player.name): Player(seat, player.name, False) for seat, player in enumerate(round_.players)}
+    seats = {
+        scoring.fold(player.name): TablePlayer(seat, player.name, False) for seat, player in enumerate(round_.players)
+    }
     fits = all(len(player.cards or ()) <= MAX_CARDS for player in round_.players)
-    if not fits or _nets(rounds.to_round(_sheet(played, 1, seats), round_.rules)) != _nets(round_):
+    if not fits or _nets(counting.to_round(_stored_round(played, 1, seats), round_.rules)) != _nets(round_):
         raise Refusal(_("it lists carried fouls, or a hand that cannot be entered on this page."))
 
 
@@ -187,9 +189,9 @@ def _nets(round_: scoring.Round) -> dict[str, int]:
     return scoring.score_round(round_).nets
 
 
-def _sheet(played: FileRound, number: int, players: Mapping[str, Player]) -> Sheet:
+def _stored_round(played: FileRound, number: int, players: Mapping[str, TablePlayer]) -> TableRound:
     round_ = played.round
-    return Sheet(
+    return TableRound(
         number=number,
         state="removed" if played.removed else "scored",
         entries=tuple(

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import scoring
 from vision.classes import CARDS, JOKER
-from webapp.game.hand import Hand, HeldCard
-from webapp.game.records import Table
-from webapp.store import database, photos, sheets, tables
+from webapp.records.hand import Hand, HeldCard
+from webapp.records.table import Table
+from webapp.store import database, photos, rounds, tables
 from webapp.store.database import Db, StorageError
 
 LABELS = "labels.jsonl"
@@ -18,10 +18,10 @@ LABELS = "labels.jsonl"
 
 def confirmed_hands(db: Db, table: Table) -> Iterator[tuple[int, Hand]]:
     """Each photographed hand that a player confirmed, with its round's number."""
-    for sheet in (*sheets.finished(db, table), sheets.open_one(db, table)):
-        if sheet and sheet.state != "removed":
-            hands = (entry.hand for entry in sheet.entries)
-            yield from ((sheet.number, hand) for hand in hands if hand and hand.confirmed and hand.photos)
+    for round_ in (*rounds.finished(db, table), rounds.open_one(db, table)):
+        if round_ and round_.state != "removed":
+            hands = (entry.hand for entry in round_.entries)
+            yield from ((round_.number, hand) for hand in hands if hand and hand.confirmed and hand.photos)
 
 
 def _names(cards: Sequence[HeldCard]) -> list[str]:

@@ -5,7 +5,7 @@ import io
 
 import scoring
 from webapp.game.evening import Evening
-from webapp.game.records import Table
+from webapp.records.table import Table
 from webapp.words import wording
 from webapp.words.i18n import _, money, ngettext, signed
 

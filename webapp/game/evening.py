@@ -9,9 +9,9 @@ from flask import current_app
 
 import scoring
 from scoring import Ledger, LedgerEntry, Rules
-from webapp.game import rounds
-from webapp.game.records import Table
-from webapp.store import sheets, tables
+from webapp.game import counting
+from webapp.records.table import Table
+from webapp.store import rounds, tables
 from webapp.web.context import db
 
 _TABLES_REMEMBERED = 8
@@ -64,8 +64,13 @@ def evening_of(table: Table) -> Evening:
 def derive(table: Table) -> Evening:
     changes = tables.rule_changes(db(), table)
     played = [
-        (sheet.number, sheet.state == "scored", sheet.edited, rounds.to_round(sheet, rules_at(changes, sheet.number)))
-        for sheet in sheets.finished(db(), table)
+        (
+            round_.number,
+            round_.state == "scored",
+            round_.edited,
+            counting.to_round(round_, rules_at(changes, round_.number)),
+        )
+        for round_ in rounds.finished(db(), table)
     ]
     ledger = scoring.keep_ledger(
         (round_ for _, counts, _, round_ in played if counts),
@@ -98,6 +103,6 @@ def rules_for(table: Table, number: int | None = None) -> Rules:
 
 
 def _sitting_out(table: Table) -> list[str]:
-    if sheet := sheets.open_one(db(), table):
-        return [entry.player.name for entry in sheet.entries if entry.status == "out"]
+    if round_ := rounds.open_one(db(), table):
+        return [entry.player.name for entry in round_.entries if entry.status == "out"]
     return [player.name for player in table.players if player.resting]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import scoring
 from scoring import Card, Finding, Item, Rules
-from webapp.game import rounds
-from webapp.game.hand import Hand, HeldCard
-from webapp.game.records import Entry, Sheet
-from webapp.game.rounds import CARDS
+from webapp.game import counting
+from webapp.game.counting import CARDS
+from webapp.records.hand import Hand, HeldCard
+from webapp.records.table import Entry, TableRound
 
 RUNNERS_UP_OFFERED = 2
 _FEWEST_TO_ARRANGE = 16  # fewer tapped cards are just the maal, not a whole hand
@@ -50,22 +50,22 @@ class Review:
     has_open_question: bool
 
 
-def review(entry: Entry, hand: Hand, sheet: Sheet, rules: Rules) -> Review:
-    items = rounds.maal_items(entry, sheet, rules)
-    warnings = [found for found in rounds.warnings(sheet, rules, entry) if _concerns(found, entry, hand)]
+def review(entry: Entry, hand: Hand, round_: TableRound, rules: Rules) -> Review:
+    items = counting.maal_items(entry, round_, rules)
+    warnings = [found for found in counting.warnings(round_, rules, entry) if _concerns(found, entry, hand)]
     odd_size = any(found.code == "wrong_hand_size" for found in warnings)
     return Review(
         items=items,
         maal=sum(item.points for item in items),
         points=_points(hand, items),
-        groups=_groups(entry, hand, sheet),
-        doubts=_doubts(entry, hand, sheet, rules) if sheet.is_draft else [],
+        groups=_groups(entry, hand, round_),
+        doubts=_doubts(entry, hand, round_, rules) if round_.is_draft else [],
         warnings=warnings,
         size=scoring.HAND_SIZE if odd_size else len(hand.cards),
-        tunnelas=rounds.tunnelas(entry),
-        layable_marriages=rounds.layable_marriages(entry, sheet, rules),
-        needs_tapping_again=rounds.needs_tapping_again(hand, sheet, rules),
-        has_open_question=rounds.has_open_question(entry, sheet, rules),
+        tunnelas=counting.tunnelas(entry),
+        layable_marriages=counting.layable_marriages(entry, round_, rules),
+        needs_tapping_again=counting.needs_tapping_again(hand, round_, rules),
+        has_open_question=counting.has_open_question(entry, round_, rules),
     )
 
 
@@ -92,25 +92,25 @@ def _points(hand: Hand, items: Iterable[Item]) -> dict[int, int | None]:
     return points
 
 
-def _groups(entry: Entry, hand: Hand, sheet: Sheet) -> list[Group]:
+def _groups(entry: Entry, hand: Hand, round_: TableRound) -> list[Group]:
     pool = list(hand.cards)
     cards = [CARDS[name] for name in hand.names]
     if not hand.photos and len(cards) < _FEWEST_TO_ARRANGE:
         groups = [Group(None, _take(pool, sorted(cards)))]
     else:
-        arranged = scoring.arrange(cards, rounds.tiplu_of(sheet), dubli=entry.status == "dubli")
+        arranged = scoring.arrange(cards, counting.tiplu_of(round_), dubli=entry.status == "dubli")
         groups = [Group(meld.kind, _take(pool, meld.cards)) for meld in arranged.melds]
         groups.append(Group("left_over", _take(pool, arranged.left_over)))
     return [group for group in groups if group.cards]
 
 
-def _doubts(entry: Entry, hand: Hand, sheet: Sheet, rules: Rules) -> list[Doubt]:
+def _doubts(entry: Entry, hand: Hand, round_: TableRound, rules: Rules) -> list[Doubt]:
     def maal_of(other: Hand) -> int:
         # A tunnela that would appear might have been shown, so it is money at stake too.
-        hopeful = dict.fromkeys(rounds.tunnelas(replace(entry, hand=other)), True) | other.shown
-        return rounds.maal(replace(entry, hand=replace(other, shown=hopeful)), sheet, rules)
+        hopeful = dict.fromkeys(counting.tunnelas(replace(entry, hand=other)), True) | other.shown
+        return counting.maal(replace(entry, hand=replace(other, shown=hopeful)), round_, rules)
 
-    winning = _winning_runners_up(entry, hand, sheet)
+    winning = _winning_runners_up(entry, hand, round_)
     now = maal_of(hand)
     doubts = []
     for held in (*(held for held in hand.cards if held.doubtful or held.id in winning), *hand.possible):
@@ -126,12 +126,12 @@ def _urgency(doubt: Doubt) -> tuple[int, bool, bool, float]:
     return -doubt.stake, not doubt.winning, not doubt.counted, confidence
 
 
-def _winning_runners_up(entry: Entry, hand: Hand, sheet: Sheet) -> dict[int, list[str]]:
-    if entry.player != sheet.winner:
+def _winning_runners_up(entry: Entry, hand: Hand, round_: TableRound) -> dict[int, list[str]]:
+    if entry.player != round_.winner:
         return {}
     cards = [CARDS[name] for name in hand.names]
     others = [[] if held.checked else [CARDS[card] for card in runners_up(held)] for held in hand.cards]
     winning: dict[int, list[str]] = {}
-    for swap in scoring.winning_swaps(cards, rounds.tiplu_of(sheet), others, dubli=entry.status == "dubli"):
+    for swap in scoring.winning_swaps(cards, counting.tiplu_of(round_), others, dubli=entry.status == "dubli"):
         winning.setdefault(hand.cards[swap.index].id, []).append(str(swap.instead))
     return winning

@@ -1,6 +1,6 @@
 """The shrunk copies of the hands' photos."""
 
-from webapp.game.records import Table
+from webapp.records.table import Table
 from webapp.store.database import Db
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from vision.cutting.faults import Fault
-from webapp.game.records import Table
+from webapp.records.table import Table
 from webapp.store.database import Db
 
 

@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 
 from scoring import Rules, rules_from_dict
-from webapp.game.records import Player, Table
+from webapp.records.table import Table, TablePlayer
 from webapp.store.database import Db
 
 
@@ -71,20 +71,20 @@ def delete(db: Db, table: Table) -> None:
     db.execute("DELETE FROM tables WHERE id = ?", (table.id,))
 
 
-def add_player(db: Db, table: Table, name: str, resting: bool = False) -> Player:
+def add_player(db: Db, table: Table, name: str, resting: bool = False) -> TablePlayer:
     row = db.execute(
         "INSERT INTO players (table_id, name, resting, seat)"
         " SELECT :table, :name, :resting, COALESCE(MAX(seat), 0) + 1 FROM players WHERE table_id = :table RETURNING id",
         {"table": table.id, "name": name, "resting": resting},
     ).fetchone()
-    return Player(row["id"], name, resting)
+    return TablePlayer(row["id"], name, resting)
 
 
-def save_player(db: Db, player: Player) -> None:
+def save_player(db: Db, player: TablePlayer) -> None:
     db.execute("UPDATE players SET name = ?, resting = ? WHERE id = ?", (player.name, player.resting, player.id))
 
 
-def remove_player(db: Db, player: Player) -> None:
+def remove_player(db: Db, player: TablePlayer) -> None:
     db.execute("DELETE FROM players WHERE id = ?", (player.id,))
     db.execute("UPDATE rounds SET winner_id = NULL WHERE winner_id = ?", (player.id,))
 
@@ -120,5 +120,5 @@ def _table(db: Db, row: sqlite3.Row) -> Table:
         ended=bool(row["ended"]),
         revision=row["revision"],
         ledger_revision=row["ledger_revision"],
-        players=tuple(Player(seat["id"], seat["name"], bool(seat["resting"])) for seat in seats),
+        players=tuple(TablePlayer(seat["id"], seat["name"], bool(seat["resting"])) for seat in seats),
     )

@@ -6,10 +6,10 @@ from dataclasses import replace
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from webapp.game import rounds
+from webapp.game import counting
 from webapp.game.evening import evening_of, rules_for
-from webapp.game.records import Entry, Sheet, Table
-from webapp.store import sheets
+from webapp.records.table import Entry, Table, TableRound
+from webapp.store import rounds
 from webapp.web.context import changing, current_table, db
 from webapp.web.forms import field
 from webapp.web.refusal import Stale, changed_elsewhere
@@ -33,40 +33,40 @@ def show() -> str:
 @views.get("/rounds/<id:number>")
 def result(number: int) -> str:
     table = current_table()
-    sheet = sheets.finished_one(db(), table, number) or abort(404)
+    round_ = rounds.finished_one(db(), table, number) or abort(404)
     rules = rules_for(table, number)
     return render_template(
         "result.html",
         table=table,
-        sheet=sheet,
+        round=round_,
         line=evening_of(table).line(number),
-        warnings=rounds.warnings(sheet, rules),
-        unasked=rounds.awaited(sheet, rules),
-        edit=sheets.edit_of(db(), table, number),
+        warnings=counting.warnings(round_, rules),
+        unasked=counting.awaited(round_, rules),
+        edit=rounds.edit_of(db(), table, number),
     )
 
 
 @views.post("/rounds/<id:number>/edit")
 def edit(number: int) -> Response:
     with changing() as table:
-        sheet = sheets.finished_one(db(), table, number) or abort(404)
-        if sheet.state == "removed":
+        round_ = rounds.finished_one(db(), table, number) or abort(404)
+        if round_.state == "removed":
             raise changed_elsewhere()
-        under_way = sheets.edit_of(db(), table, number)
-        absent = tuple(Entry(player, "out") for player in table.players if not sheet.entry(player.id))
-        copy = replace(sheet, state="editing", entries=sheet.entries + absent)
-        sheet_id = under_way.id if under_way else sheets.insert(db(), table, copy)
-    return redirect(url_for("sheet.show", sheet_id=sheet_id), 303)
+        under_way = rounds.edit_of(db(), table, number)
+        absent = tuple(Entry(player, "out") for player in table.players if not round_.entry(player.id))
+        copy = replace(round_, state="editing", entries=round_.entries + absent)
+        round_id = under_way.id if under_way else rounds.insert(db(), table, copy)
+    return redirect(url_for("round.show", round_id=round_id), 303)
 
 
 @views.post("/rounds/<id:number>/undo")
 def undo(number: int) -> Response:
     with changing(ledger=True) as table:
-        sheet = _at_rest(table, number)
-        if field("to") == str(sheet.replaces) and sheet.replaces and sheet.state == "scored":
-            sheets.set_state(db(), sheet.id, "replaced")
-            sheets.set_state(db(), sheet.replaces, "scored")
-        elif field("to") != str(sheet.id):  # a second tap finds it already undone
+        round_ = _at_rest(table, number)
+        if field("to") == str(round_.replaces) and round_.replaces and round_.state == "scored":
+            rounds.set_state(db(), round_.id, "replaced")
+            rounds.set_state(db(), round_.replaces, "scored")
+        elif field("to") != str(round_.id):  # a second tap finds it already undone
             raise changed_elsewhere()
     return _to_result(number)
 
@@ -74,21 +74,21 @@ def undo(number: int) -> Response:
 @views.post("/rounds/<id:number>/remove")
 def remove(number: int) -> Response:
     with changing(ledger=True) as table:
-        sheets.set_state(db(), _at_rest(table, number).id, "removed")
+        rounds.set_state(db(), _at_rest(table, number).id, "removed")
     return _to_result(number)
 
 
 @views.post("/rounds/<id:number>/restore")
 def restore(number: int) -> Response:
     with changing(ledger=True) as table:
-        sheets.set_state(db(), _at_rest(table, number).id, "scored")
+        rounds.set_state(db(), _at_rest(table, number).id, "scored")
     return _to_result(number)
 
 
-def _at_rest(table: Table, number: int) -> Sheet:
-    if sheets.edit_of(db(), table, number):
+def _at_rest(table: Table, number: int) -> TableRound:
+    if rounds.edit_of(db(), table, number):
         raise Stale(_("Round {n} is being edited. The totals change only when the edit is saved.", n=number))
-    return sheets.finished_one(db(), table, number) or abort(404)
+    return rounds.finished_one(db(), table, number) or abort(404)
 
 
 def _to_result(number: int) -> Response:

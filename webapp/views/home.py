@@ -9,7 +9,7 @@ from werkzeug import Response
 from scoring import Rules
 from webapp.exchange import evening_file
 from webapp.game.evening import rules_for
-from webapp.game.records import Table
+from webapp.records.table import Table
 from webapp.store import tables
 from webapp.web import forms, rules_form
 from webapp.web.context import db, host, shelf, transaction

@@ -5,8 +5,8 @@ from dataclasses import replace
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
-from webapp.game.records import Entry, Player, Table
-from webapp.store import sheets, tables
+from webapp.records.table import Entry, Table, TablePlayer
+from webapp.store import rounds, tables
 from webapp.web import forms
 from webapp.web.context import changing, current_table, db
 from webapp.web.forms import field
@@ -28,9 +28,9 @@ def add() -> Response:
     with changing(ledger=True) as table:
         name = forms.player_names([*(player.name for player in table.players), field("name")])[-1]
         player = tables.add_player(db(), table, name)
-        if sheet := sheets.open_one(db(), table):
+        if round_ := rounds.open_one(db(), table):
             # Once a round has a winner it has been played, so the newcomer starts with the next.
-            sheets.save_entry(db(), sheet.id, Entry(player, "out" if sheet.winner else "seen"))
+            rounds.save_entry(db(), round_.id, Entry(player, "out" if round_.winner else "seen"))
     return _back()
 
 
@@ -49,11 +49,11 @@ def set_resting(player_id: int) -> Response:
     with changing(ledger=True) as table:
         player = table.player(player_id) or abort(404)
         tables.save_player(db(), replace(player, resting=resting))
-        sheet = sheets.open_one(db(), table)
-        entry = sheet.entry(player_id) if sheet else None
+        round_ = rounds.open_one(db(), table)
+        entry = round_.entry(player_id) if round_ else None
         # Whoever leaves after a round was played still pays for it.
-        if sheet and entry and not sheet.winner and not entry.hand and entry.status in ("seen", "out"):
-            sheets.save_entry(db(), sheet.id, replace(entry, status="out" if resting else "seen"))
+        if round_ and entry and not round_.winner and not entry.hand and entry.status in ("seen", "out"):
+            rounds.save_entry(db(), round_.id, replace(entry, status="out" if resting else "seen"))
     return _back()
 
 
@@ -79,8 +79,8 @@ def reseat() -> Response:
     return _back()
 
 
-def _can_remove(table: Table, player: Player) -> bool:
-    return len(table.players) > 2 and not sheets.has_played(db(), player)
+def _can_remove(table: Table, player: TablePlayer) -> bool:
+    return len(table.players) > 2 and not rounds.has_played(db(), player)
 
 
 def _back() -> Response:

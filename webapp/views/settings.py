@@ -4,10 +4,10 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from scoring import Rules
-from webapp.game import rounds
+from webapp.game import counting
 from webapp.game.evening import Line, derive, rules_for
-from webapp.game.records import Table
-from webapp.store import sheets, tables
+from webapp.records.table import Table
+from webapp.store import rounds, tables
 from webapp.web import forms, rules_form
 from webapp.web.context import changing, current_table, db, host
 from webapp.web.device import device
@@ -25,7 +25,7 @@ def show() -> str:
         "settings.html",
         table=table,
         rules=rules_for(table),
-        number=sheets.next_number(db(), table),
+        number=rounds.next_number(db(), table),
         fingerprint=_fingerprint(table),
     )
 
@@ -34,7 +34,7 @@ def show() -> str:
 def save() -> Response:
     with changing(ledger=True) as table:
         before = _fingerprint(table)
-        start = forms.whole_number(field("from_round"), _("From round"), sheets.next_number(db(), table), least=1)
+        start = forms.whole_number(field("from_round"), _("From round"), rounds.next_number(db(), table), least=1)
         _change_rules(table, start, rules_form.from_form(rules_for(table)))
         tables.set_details(
             db(),
@@ -74,15 +74,15 @@ def _fingerprint(table: Table) -> str:
 
 def _change_rules(table: Table, start: int, rules: Rules) -> None:
     """Hands still being entered are checked again, and past rounds whose points move are marked as edited."""
-    for sheet in sheets.drafts(db(), table):
-        if sheet.number >= start and rules_for(table, sheet.number) != rules:
-            for entry in sheet.entries:
-                sheets.save_entry(db(), sheet.id, rounds.unconfirmed(entry))
+    for round_ in rounds.drafts(db(), table):
+        if round_.number >= start and rules_for(table, round_.number) != rules:
+            for entry in round_.entries:
+                rounds.save_entry(db(), round_.id, counting.unconfirmed(entry))
     before = derive(table).lines
     tables.set_rules(db(), table, start, rules)
     for old, new in zip(before, derive(table).lines, strict=True):
         if _nets(old) != _nets(new):
-            sheets.mark_edited(db(), table, new.number)
+            rounds.mark_edited(db(), table, new.number)
 
 
 def _nets(line: Line) -> dict[str, int] | None:

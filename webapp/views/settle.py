@@ -5,8 +5,8 @@ from werkzeug import Response
 
 from webapp.exchange import evening_file, reports
 from webapp.game.evening import evening_of
-from webapp.game.records import Table
-from webapp.store import sheets, tables
+from webapp.records.table import Table
+from webapp.store import rounds, tables
 from webapp.web.context import changing, current_table, db
 from webapp.web.forms import field
 
@@ -17,7 +17,9 @@ views = Blueprint("settle", __name__)
 def show() -> str:
     table = current_table()
     evening = evening_of(table)
-    begun = [sheet for sheet in sheets.drafts(db(), table) if sheet.winner or any(one.hand for one in sheet.entries)]
+    begun = [
+        round_ for round_ in rounds.drafts(db(), table) if round_.winner or any(one.hand for one in round_.entries)
+    ]
     message = reports.as_message(table, evening)
     return render_template("settle.html", table=table, ledger=evening.ledger, unscored=begun, message=message)
 

@@ -6,7 +6,7 @@ import segno
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from webapp.game.evening import evening_of
-from webapp.store import photos, sheets
+from webapp.store import photos, rounds
 from webapp.web import drawing
 from webapp.web.context import current_table, db, host
 
@@ -25,8 +25,8 @@ def show() -> str:
         table=table,
         evening=evening,
         chart=drawing.chart(totals) if entries else None,
-        drafts=sheets.drafts(db(), table),
-        number=sheets.next_number(db(), table),
+        drafts=rounds.drafts(db(), table),
+        number=rounds.next_number(db(), table),
         link=link,
         qr=_qr_svg(link),
     )

@@ -7,8 +7,8 @@ from typing import cast
 from flask import abort, current_app, g
 
 from vision.decks import DeckShelf
-from webapp.game.records import Sheet, Table
-from webapp.store import database, sheets, tables
+from webapp.records.table import Table, TableRound
+from webapp.store import database, rounds, tables
 from webapp.store.database import Db
 from webapp.web.host import Host
 from webapp.web.refusal import Stale
@@ -59,11 +59,11 @@ def changing(*, ledger: bool = False, even_if_ended: bool = False) -> Iterator[T
         tables.mark_changed(db(), table, ledger=ledger)
 
 
-def draft(table: Table, sheet_id: int) -> Sheet:
-    """A sheet that can still be changed."""
-    sheet = sheets.by_id(db(), table, sheet_id)
-    if sheet is None:
+def draft(table: Table, round_id: int) -> TableRound:
+    """A round that can still be changed."""
+    round_ = rounds.by_id(db(), table, round_id)
+    if round_ is None:
         raise Stale(_("This round was discarded on another phone."))
-    if not sheet.is_draft:
-        raise Stale(_("Round {n} has already been scored. To change it, open it and tap Edit.", n=sheet.number))
-    return sheet
+    if not round_.is_draft:
+        raise Stale(_("Round {n} has already been scored. To change it, open it and tap Edit.", n=round_.number))
+    return round_

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from vision.results import Point, Quad
-from webapp.game.hand import HandPhoto
+from webapp.records.hand import HandPhoto
 
 CHART_WIDTH, CHART_HEIGHT = 312, 170
 _LEFT, _RIGHT, _MARGIN = 40, 246, 10

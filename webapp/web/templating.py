@@ -6,8 +6,8 @@ from flask import Flask, request
 
 import scoring
 from vision.errors import MAX_BYTES
-from webapp.game import rounds
-from webapp.game.records import Table
+from webapp.game import counting
+from webapp.records.table import Table
 from webapp.web import drawing, errors, forms, rules_form
 from webapp.words import deck_wording, i18n, rule_wording, wording
 
@@ -25,14 +25,14 @@ def register(app: Flask) -> None:
         language=i18n.language,
         LANGUAGES=i18n.LANGUAGES,
         MAX_PHOTO_BYTES=MAX_BYTES,
-        CARDS=rounds.CARDS,
+        CARDS=counting.CARDS,
         colour=_colour,
         deck_wording=deck_wording,
         drawing=drawing,
         forms=forms,
         host=app.extensions["host"],
         fresh_key=secrets.token_urlsafe,
-        rounds=rounds,
+        counting=counting,
         rule_wording=rule_wording,
         rules_form=rules_form,
         scoring=scoring,

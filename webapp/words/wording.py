@@ -9,8 +9,8 @@ from babel.dates import format_date
 import scoring
 from scoring import Card, Finding, InputError, Item
 from vision import Notice
-from webapp.game.hand import HandPhoto
-from webapp.game.rounds import CARDS
+from webapp.game.counting import CARDS
+from webapp.records.hand import HandPhoto
 from webapp.words.i18n import _, coded, digits, language, ngettext
 
 _MOST_FAULTS_TOLD = 5

@@ -171,7 +171,7 @@ def test_a_hand_sent_before_the_tiplu_asks_for_it(phone):
 def test_a_new_tiplu_sends_every_hand_back_to_be_checked(phone, other):
     phone.start_round()
     phone.type_maal("Bikash", 4)
-    other.open(phone.sheet)
+    other.open(phone.round)
     other.upload("Asha", "marriage")
     phone.tap(".tiplu button[value='2S']")
 
@@ -192,7 +192,7 @@ def test_a_round_is_not_scored_while_a_hand_is_unconfirmed(phone):
     phone.start_round()
     phone.type_maal("Asha", "१२")
     phone.upload("Bikash", "alter")
-    phone.open(phone.sheet)
+    phone.open(phone.round)
     assert phone.attempt("#score").status_code == 409
     assert phone.refusal == "Waiting for Bikash, Chandra"
 

@@ -8,8 +8,8 @@ from werkzeug import Response
 from vision.cutting.faults import PHOTO_NAMES, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
 from webapp.exchange import labelled_hands
-from webapp.game.records import Table
 from webapp.hosts.laptop.teacher import Files, Run, Teacher, TeacherBusy
+from webapp.records.table import Table
 from webapp.store import suit_photos, tables
 from webapp.web import forms
 from webapp.web.context import changing, current_table, db, shelf

@@ -56,7 +56,7 @@ def test_the_hosts_qr_code_is_for_the_address_that_phones_reach(tmp_path):
 def test_every_form_needs_this_phones_own_token(app, phone, other):
     other_token = other.one("[name=csrf_token]")["value"]
     secret = phone.table.split("/")[2]
-    values = {"secret": secret, "sheet_id": 1, "player_id": 1, "card_id": 1, "number": 1, "what": "card"}
+    values = {"secret": secret, "round_id": 1, "player_id": 1, "card_id": 1, "number": 1, "what": "card"}
     values["suit"] = "spades"
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]
     assert len(posts) > 20

@@ -1,4 +1,4 @@
-"""Hands a sheet to `scoring`, and says what it still lacks."""
+"""Hands a round to `scoring`, and says what it still lacks."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,8 +7,8 @@ from typing import Literal
 import scoring
 from scoring import Card, Rules
 from scoring.maal import cards_outside_tunnelas, marriages_in
-from webapp.game.hand import Hand
-from webapp.game.records import Entry, Sheet
+from webapp.records.hand import Hand
+from webapp.records.table import Entry, TableRound
 from webapp.words.i18n import _
 
 Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
@@ -16,40 +16,42 @@ Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
 CARDS = {str(card): card for card in scoring.ALL_CARDS}
 
 
-def tiplu_of(sheet: Sheet) -> Card | None:
-    return CARDS[sheet.tiplu] if sheet.tiplu else None
+def tiplu_of(round_: TableRound) -> Card | None:
+    return CARDS[round_.tiplu] if round_.tiplu else None
 
 
-def to_round(sheet: Sheet, rules: Rules) -> scoring.Round:
+def to_round(round_: TableRound, rules: Rules) -> scoring.Round:
     """Only confirmed hands count."""
     players = tuple(
-        to_player(entry if _counts(entry, sheet) else _bare(entry), sheet, rules) for entry in sheet.entries
+        to_player(entry if _counts(entry, round_) else _bare(entry), round_, rules) for entry in round_.entries
     )
-    return scoring.Round(players, sheet.winner.name if sheet.winner else "", tiplu_of(sheet), rules, sheet.multiplier)
+    return scoring.Round(
+        players, round_.winner.name if round_.winner else "", tiplu_of(round_), rules, round_.multiplier
+    )
 
 
-def to_player(entry: Entry, sheet: Sheet, rules: Rules) -> scoring.Player:
+def to_player(entry: Entry, round_: TableRound, rules: Rules) -> scoring.Player:
     player = _without_laid_marriages(entry)
     laid = entry.hand.laid_marriages if entry.hand else None
-    return replace(player, laid_marriages=min(laid, layable_marriages(entry, sheet, rules))) if laid else player
+    return replace(player, laid_marriages=min(laid, layable_marriages(entry, round_, rules))) if laid else player
 
 
-def maal_items(entry: Entry, sheet: Sheet, rules: Rules) -> tuple[scoring.Item, ...]:
-    return scoring.maal_items(to_player(entry, sheet, rules), tiplu_of(sheet), rules)
+def maal_items(entry: Entry, round_: TableRound, rules: Rules) -> tuple[scoring.Item, ...]:
+    return scoring.maal_items(to_player(entry, round_, rules), tiplu_of(round_), rules)
 
 
-def maal(entry: Entry, sheet: Sheet, rules: Rules) -> int:
-    return sum(item.points for item in maal_items(entry, sheet, rules))
+def maal(entry: Entry, round_: TableRound, rules: Rules) -> int:
+    return sum(item.points for item in maal_items(entry, round_, rules))
 
 
-def warnings(sheet: Sheet, rules: Rules, checking: Entry | None = None) -> list[scoring.Finding]:
+def warnings(round_: TableRound, rules: Rules, checking: Entry | None = None) -> list[scoring.Finding]:
     """For the confirmed hands, and the one being checked."""
-    round_ = to_round(sheet, rules)
+    played = to_round(round_, rules)
     players = tuple(
-        to_player(entry, sheet, rules) if entry == checking else player
-        for entry, player in zip(sheet.entries, round_.players, strict=True)
+        to_player(entry, round_, rules) if entry == checking else player
+        for entry, player in zip(round_.entries, played.players, strict=True)
     )
-    return scoring.round_warnings(replace(round_, players=players))
+    return scoring.round_warnings(replace(played, players=players))
 
 
 def maal_cards(tiplu: Card, rules: Rules) -> dict[str, str]:
@@ -66,48 +68,48 @@ def tunnelas(entry: Entry) -> list[str]:
     return [card for card, copies in Counter(entry.hand.names).items() if copies >= 3]
 
 
-def layable_marriages(entry: Entry, sheet: Sheet, rules: Rules) -> int:
-    tiplu = tiplu_of(sheet)
+def layable_marriages(entry: Entry, round_: TableRound, rules: Rules) -> int:
+    tiplu = tiplu_of(round_)
     if not rules.laid_marriage or entry.status != "seen" or tiplu is None:
         return 0
     return marriages_in(cards_outside_tunnelas(_without_laid_marriages(entry), rules), tiplu)
 
 
-def needs_tapping_again(hand: Hand, sheet: Sheet, rules: Rules) -> bool:
+def needs_tapping_again(hand: Hand, round_: TableRound, rules: Rules) -> bool:
     """Whether a new tiplu or new rules have made maal of a card that the player was never asked about."""
-    tiplu = tiplu_of(sheet)
+    tiplu = tiplu_of(round_)
     return tiplu is not None and hand.asked is not None and not set(maal_cards(tiplu, rules)) <= set(hand.asked)
 
 
-def has_open_question(entry: Entry, sheet: Sheet, rules: Rules) -> bool:
+def has_open_question(entry: Entry, round_: TableRound, rules: Rules) -> bool:
     if entry.hand is None:
         return False
-    laid_unknown = entry.hand.laid_marriages is None and layable_marriages(entry, sheet, rules) > 0
+    laid_unknown = entry.hand.laid_marriages is None and layable_marriages(entry, round_, rules) > 0
     shown_unknown = any(card not in entry.hand.shown for card in tunnelas(entry))
-    return laid_unknown or shown_unknown or needs_tapping_again(entry.hand, sheet, rules)
+    return laid_unknown or shown_unknown or needs_tapping_again(entry.hand, round_, rules)
 
 
-def progress(entry: Entry, sheet: Sheet, rules: Rules) -> Progress:
+def progress(entry: Entry, round_: TableRound, rules: Rules) -> Progress:
     murdered = entry.status == "unseen" and rules.unseen_maal == "murder"
     if entry.status == "out" or (murdered and not rules.unseen_tunnelas):
         return "not_needed"
     if entry.hand is None:
         return "optional" if murdered else "missing"
-    return "ready" if _counts(entry, sheet) and not has_open_question(entry, sheet, rules) else "checking"
+    return "ready" if _counts(entry, round_) and not has_open_question(entry, round_, rules) else "checking"
 
 
-def awaited(sheet: Sheet, rules: Rules) -> list[str]:
+def awaited(round_: TableRound, rules: Rules) -> list[str]:
     """The players whose hands these rules need, but who have not confirmed one."""
-    return [entry.player.name for entry in sheet.entries if progress(entry, sheet, rules) in ("missing", "checking")]
+    return [entry.player.name for entry in round_.entries if progress(entry, round_, rules) in ("missing", "checking")]
 
 
-def obstacle(sheet: Sheet, rules: Rules) -> str | None:
+def obstacle(round_: TableRound, rules: Rules) -> str | None:
     """The next thing to do before the round can be scored."""
-    if sum(entry.status != "out" for entry in sheet.entries) < 2:
+    if sum(entry.status != "out" for entry in round_.entries) < 2:
         return _("Deal in at least two players")
-    if sheet.winner is None:
+    if round_.winner is None:
         return _("Choose the winner")
-    names = awaited(sheet, rules)
+    names = awaited(round_, rules)
     return _("Waiting for {names}", names=", ".join(names)) if names else None
 
 
@@ -116,9 +118,9 @@ def unconfirmed(entry: Entry) -> Entry:
     return replace(entry, hand=replace(entry.hand, confirmed=False)) if entry.hand else entry
 
 
-def _counts(entry: Entry, sheet: Sheet) -> bool:
+def _counts(entry: Entry, round_: TableRound) -> bool:
     hand = entry.hand
-    return hand is not None and hand.confirmed and entry.status != "out" and bool(sheet.tiplu or not hand.cards)
+    return hand is not None and hand.confirmed and entry.status != "out" and bool(round_.tiplu or not hand.cards)
 
 
 def _bare(entry: Entry) -> Entry:

@@ -1,4 +1,4 @@
-"""The stored facts of an evening, as plain values."""
+"""A table, its players and its rounds."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,13 +6,13 @@ from decimal import Decimal
 from typing import Literal
 
 from scoring import Status
-from webapp.game.hand import Hand
+from webapp.records.hand import Hand
 
 RoundState = Literal["open", "scored", "editing", "replaced", "removed"]
 
 
 @dataclass(frozen=True)
-class Player:
+class TablePlayer:
     """A resting player starts each new round sitting out."""
 
     id: int
@@ -35,9 +35,9 @@ class Table:
     ended: bool
     revision: int
     ledger_revision: int
-    players: tuple[Player, ...]
+    players: tuple[TablePlayer, ...]
 
-    def player(self, player_id: int | None) -> Player | None:
+    def player(self, player_id: int | None) -> TablePlayer | None:
         return next((player for player in self.players if player.id == player_id), None)
 
 
@@ -45,7 +45,7 @@ class Table:
 class Entry:
     """One player's part in a round."""
 
-    player: Player
+    player: TablePlayer
     status: Status
     fouls: int = 0
     hand: Hand | None = None
@@ -54,14 +54,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TableRound:
     """A round as it was entered, finished or not. `entries` are in seat order."""
 
     number: int
     state: RoundState
     entries: tuple[Entry, ...]
     tiplu: str | None = None
-    winner: Player | None = None
+    winner: TablePlayer | None = None
     multiplier: int = 1
     edited: bool = False
     replaces: int | None = None

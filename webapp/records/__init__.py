@@ -1,0 +1,1 @@
+"""The stored facts of an evening, as plain values. The store and the game both speak in these."""
