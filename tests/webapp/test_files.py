@@ -25,10 +25,17 @@ def csv_rows(phone):
     return list(csv.DictReader(io.StringIO(phone.client.get(f"{phone.table}evening.csv").content.decode("utf-8-sig"))))
 
 
+def without_packs(entries):
+    """Version 1 knew no such house rule."""
+    assert entries.pop("packs", 3) == 3
+    return entries
+
+
 def test_a_version_1_file_imports_and_exports_unchanged(app):
     phone = imported(app, SAMPLE.encode())
     assert phone.totals() == TOTALS
-    assert phone.client.get(f"{phone.table}evening.json").json() == json.loads(SAMPLE)
+    exported = phone.client.get(f"{phone.table}evening.json").json(object_hook=without_packs)
+    assert exported == json.loads(SAMPLE)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -56,7 +63,7 @@ def test_an_imported_round_can_be_edited(app):
         ('"ended": false', '"rate": "9"', "“rate” is given twice"),
         ('"removed": true', '"remvoed": true', "Round 3: expected an object with only these keys"),
         ('"removed": true', '"removed": "no"', "Round 3: “removed” is missing or of the wrong kind"),
-        ('"rate": "2.50"', '"rate": "2,50"', "is not an amount"),
+        ('"rate": "2.50"', '"rate": "2,5x"', "is not an amount"),
         ('"tiplu": "7H"', '"tiplu": "7X"', "Round 1: Unknown card '7X'"),
         ('"name": "Bikash"', '"name": "Bikas"', "Round 1: Bikash is not among"),
         ('"status": "unseen"', '"status": "unseen", "carried_fouls": 1', "Round 1: it lists carried fouls"),

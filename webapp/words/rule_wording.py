@@ -33,6 +33,7 @@ def label(key: str) -> str:
         "foul_points": _("Cost of a foul"),
         "foul_paid": _("Who is paid for a foul"),
         "foul_forfeits": _("A foul forfeits the hand"),
+        "packs": _("Packs"),
     }
     return labels.get(key) or wording.role(key)
 
@@ -69,6 +70,7 @@ def example(key: str) -> str:
             "foul_points": _("With 15, two fouls cost 30."),
             "foul_paid": _("A foul in round 2 is paid to the winner of round 2, or of round 3."),
             "foul_forfeits": _("With yes, a loser with 8 maal and a foul counts no maal, and pays no fee."),
+            "packs": _("With 4, eight can play, and four of one card is no mistake. It can be 3, 4 or 5."),
         }[key]
         .replace("♥", "♥\ufe0e")
         .replace("♦", "♦\ufe0e")
