@@ -1,6 +1,15 @@
-"""The cards that the reader can name, in the order of the models' outputs."""
+"""The models' classes, in the order of their outputs."""
 
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-SUITS = ("S", "H", "D", "C")
+from scoring.cards import RANKS, SUITS, Card
+
+__all__ = ["CARDS", "CLASS_CARDS", "CROP_SIDE", "JOKER", "JOKER_CLASS", "KINDS", "RANKS", "SUITS"]
+
 JOKER = "MAN"
-CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
+CLASS_CARDS = (*(Card(rank, suit) for rank in RANKS for suit in SUITS), Card(JOKER))
+CARDS = tuple(map(str, CLASS_CARDS))
+"""The label of each of CLASS_CARDS, as datasets and drawn scenes spell it."""
+JOKER_CLASS = len(CLASS_CARDS) - 1
+
+KINDS = (*RANKS, JOKER, "none")
+"""What the reader model may take a crop for, before its suit."""
+CROP_SIDE = 64

@@ -13,3 +13,8 @@ class ReadOptions:
     """Whether the photo is of the whole table, so that its cards are grouped into hands."""
     packs: int = 3
     """How many copies of a card there are."""
+
+    @property
+    def side(self) -> int:
+        """The photo may be shrunk as it is decoded, while its long side stays at least this."""
+        return 3800 if self.piles else 1900

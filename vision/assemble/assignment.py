@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
-from scipy import optimize, sparse
-from scipy.special import expit
 
-from vision.arrays import Floats
+from vision.arrays import Floats, sigmoid
 from vision.assemble.pairing import Corner, Pairs, outline, steadied
+from vision.assemble.partition import Option, best_partition
 from vision.assemble.stars import with_upright_stars
 from vision.classes import CARDS, JOKER
-from vision.read.indices import Index
+from vision.read.index import Index
 
 _JOIN_REWARD = 10.0
 """How much likelier two indices of one name, perfectly placed, are to be one card than two."""
@@ -28,9 +27,9 @@ _MISREAD, _MISREAD_SUIT = 1e-4, 0.04
 """Weights for two sure indices of one card differing at all, and only as the two suits of one colour do."""
 _TWINS = [CARDS.index(card if card == JOKER else card[:-1] + "CDHS"["SHDC".index(card[-1])]) for card in CARDS]
 _WRONG_SIDE, _SIDE_WEIGHT = 0.002, 1.8
-_SCEPTICISM = 2
+_CLARITY_EXPONENT = 2
 """An index that the reader half believes in is more often print or pattern than its own odds say."""
-_LEAST_POSSIBLE = 0.1**_SCEPTICISM
+_LEAST_POSSIBLE = 0.1**_CLARITY_EXPONENT
 _MOST_PARTNERS = 10
 _COUNT_WEIGHT = 4.0
 """How much likelihood may be given up, for each card, to reach the expected count."""
@@ -67,9 +66,9 @@ _Groups = dict[frozenset[int], _Group]
 
 def clarity(index: Index) -> float:
     """How far this index alone shows that there is a card."""
-    sureness = float(index.names.max())
+    sureness = index.sureness
     shown = index.real * math.sqrt(sureness) * (index.legible + (1 - index.legible) * 0.4 * sureness)
-    return math.pow(shown, _SCEPTICISM)
+    return math.pow(shown, _CLARITY_EXPONENT)
 
 
 def _joins(indices: Sequence[Index], pairs: Pairs, proportions: Floats | None) -> dict[Corner, dict[Corner, float]]:
@@ -136,15 +135,11 @@ def _choose(groups: _Groups, cards: int | None = None) -> _Choice:
     if cards is None:
         options = [(group, group.exists > 0.5) for group in groups.values() if group.fit >= 0]
     else:
-        options = [(group, False) for group in groups.values()]
-        options += [(group, True) for group in groups.values() if group.exists >= _LEAST_POSSIBLE]
-    uses = [(member, column) for column, (group, _) in enumerate(options) for member in group.members]
-    constraints = [optimize.LinearConstraint(sparse.coo_array((np.ones(len(uses)), np.array(uses).T)), 1, 1)]
-    if cards is not None:
-        constraints.append(optimize.LinearConstraint([[float(counted) for _, counted in options]], cards, cards))
-    costs = [-group.score(counted) for group, counted in options]
-    taken = optimize.milp(costs, constraints=constraints, integrality=1, bounds=(0, 1)).x
-    return [] if taken is None else [option for option, share in zip(options, taken, strict=True) if share > 0.5]
+        near = [group for group in groups.values() if group.fit > -_COUNT_WEIGHT]
+        options = [(group, False) for group in near]
+        options += [(group, True) for group in near if group.exists >= _LEAST_POSSIBLE]
+    scored = [Option(group.members, group.score(counted), counted and cards is not None) for group, counted in options]
+    return [options[at] for at in best_partition(scored, cards or 0) or ()]
 
 
 def _total(choice: _Choice) -> float:
@@ -188,7 +183,7 @@ def assemble(indices: Sequence[Index], expect: int | None = None) -> list[Assemb
         if group.exists < _LEAST_POSSIBLE:
             continue
         corners = sorted(group.corners, key=lambda corner: -clarity(indices[corner.index]))
-        whole = float(expit(_margin(group, choice, groups) + support)) if counted else group.exists
+        whole = float(sigmoid(_margin(group, choice, groups) + support)) if counted else group.exists
         members = tuple(indices[corner.index] for corner in corners)
         cards.append(Assembled(members, outline(indices, corners, proportions), counted, whole))
     return cards

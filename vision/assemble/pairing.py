@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.arrays import Floats
-from vision.read.indices import Index
+from vision.read.index import Index
 
 # How far two indices of one card stray from where each puts the other.
 _SPAN_SPREAD = 0.12

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.assemble.pairing import Pairs
-from vision.read.indices import Index
+from vision.read.index import Index
 
 _WORST_MISFIT, _TURNING_COST = 5.0, 1.0
 

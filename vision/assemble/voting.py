@@ -2,23 +2,58 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
-from vision.arrays import Floats
+from scoring.cards import PACKS, Card
+from vision.arrays import Floats, logit, sigmoid
 from vision.assemble.assignment import Assembled
-from vision.classes import CARDS, JOKER
+from vision.classes import CLASS_CARDS, JOKER_CLASS
 from vision.read import crops
+from vision.read.index import Index
 from vision.results import Guess, Quad, ReadCard
 
-COPIES = 3
 _SURE = 0.95
 _LEAST_RUNNER_UP, _MOST_RUNNERS_UP = 1e-4, 3
 _PLAUSIBLE = 0.02
 _FOREIGN_KINSHIP = 4.0
 """The log-odds that a rank gains of being a foreign letter, once one has been seen in its photo."""
 _INDEX_BOX = np.array([(-0.32, -0.6), (0.32, -0.6), (0.32, 0.6), (-0.32, 0.6)])
+
+
+def _quad(points: Floats, size: tuple[int, int]) -> Quad:
+    a, b, c, d = ((round(x, 4), round(y, 4)) for x, y in (points / size).tolist())
+    return a, b, c, d
+
+
+def _box(index: Index) -> Floats:
+    frame = crops.frame(index.spine)
+    return np.asarray(index.centre + _INDEX_BOX @ crops.frame(index.spine, mirrored=frame[0] @ index.across < 0))
+
+
+@dataclass(frozen=True, eq=False)
+class NamedCard:
+    """A physical card, in the photo's pixels."""
+
+    card: Card
+    confidence: float
+    doubtful: bool
+    runners_up: tuple[tuple[Card, float], ...]
+    outline: Floats
+    """The card's own top left, top right, bottom right and bottom left, as its clearest index stands."""
+    indices: tuple[Index, ...]
+    """The clearest first."""
+
+    def result(self, size: tuple[int, int]) -> ReadCard:
+        return ReadCard(
+            card=str(self.card),
+            confidence=round(self.confidence, 4),
+            doubtful=self.doubtful,
+            runners_up=tuple(Guess(str(card), round(belief, 4)) for card, belief in self.runners_up),
+            outline=_quad(self.outline, size),
+            indices=tuple(_quad(_box(index), size) for index in self.indices),
+        )
 
 
 def _beliefs(card: Assembled) -> Floats:
@@ -36,41 +71,29 @@ def _foreign_odds(card: Assembled) -> float:
 
 
 def has_foreign_letters(cards: Sequence[Assembled]) -> bool:
-    return any(card.counted and expit(_foreign_odds(card)) * card.whole > _SURE for card in cards)
+    return any(card.counted and sigmoid(_foreign_odds(card)) * card.whole > _SURE for card in cards)
 
 
-def _within_three_packs(beliefs: Sequence[Floats]) -> list[int]:
-    """The surest cards choose first. A fourth copy takes a plausible runner-up, and keeps its name if it has none."""
+def _within_packs(beliefs: Sequence[Floats], packs: int) -> list[int]:
+    """The surest cards choose first. A copy too many takes a plausible runner-up, or else keeps its name."""
     chosen, held = [0] * len(beliefs), Counter[int]()
     for at in sorted(range(len(beliefs)), key=lambda at: -beliefs[at].max()):
         ranked = np.argsort(-beliefs[at]).tolist()
-        free = (n for n in ranked if beliefs[at][n] >= _PLAUSIBLE and (held[n] < COPIES or CARDS[n] == JOKER))
+        free = (n for n in ranked if beliefs[at][n] >= _PLAUSIBLE and (held[n] < packs or n == JOKER_CLASS))
         chosen[at] = next(free, ranked[0])
         held[chosen[at]] += 1
     return chosen
 
 
-def _quad(points: Floats, size: tuple[int, int]) -> Quad:
-    a, b, c, d = ((round(x, 4), round(y, 4)) for x, y in (points / size).tolist())
-    return a, b, c, d
-
-
-def name_cards(cards: Sequence[Assembled], size: tuple[int, int]) -> tuple[ReadCard, ...]:
+def name_cards(cards: Sequence[Assembled], packs: int = PACKS) -> list[NamedCard]:
     beliefs = [_beliefs(card) for card in cards]
-    chosen = _within_three_packs(beliefs)
+    chosen = _within_packs(beliefs, packs)
     kinship, named = _FOREIGN_KINSHIP * has_foreign_letters(cards), []
     for card, belief, name in zip(cards, beliefs, chosen, strict=True):
         others = [n for n in np.argsort(-belief).tolist() if n != name and belief[n] >= _LEAST_RUNNER_UP]
-        confidence = float(belief[name] * expit(-_foreign_odds(card) - kinship)) * card.whole
-        too_many = chosen.count(name) > COPIES and CARDS[name] != JOKER
-        named.append(
-            ReadCard(
-                card=CARDS[name],
-                confidence=round(confidence, 4),
-                doubtful=confidence < _SURE or too_many or not card.counted,
-                runners_up=tuple(Guess(CARDS[n], round(float(belief[n]), 4)) for n in others[:_MOST_RUNNERS_UP]),
-                outline=_quad(card.outline, size),
-                indices=tuple(_quad(i.centre + _INDEX_BOX @ crops.frame(i.spine), size) for i in card.indices),
-            )
-        )
-    return tuple(named)
+        confidence = float(belief[name] * sigmoid(-_foreign_odds(card) - kinship)) * card.whole
+        too_many = chosen.count(name) > packs and name != JOKER_CLASS
+        runners_up = tuple((CLASS_CARDS[n], float(belief[n])) for n in others[:_MOST_RUNNERS_UP])
+        doubtful = confidence < _SURE or too_many or not card.counted or all(i.guessed for i in card.indices)
+        named.append(NamedCard(CLASS_CARDS[name], confidence, doubtful, runners_up, card.outline, card.indices))
+    return named

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
-from vision.arrays import Pixels
+from vision.arrays import Floats, Pixels
 from vision.assemble.assignment import Assembled
-from vision.assemble.voting import COPIES, has_foreign_letters
-from vision.classes import JOKER
-from vision.read.indices import Index, Pyramid
-from vision.results import Notice, ReadCard
+from vision.assemble.voting import NamedCard, has_foreign_letters
+from vision.options import ReadOptions
+from vision.read.index import spines_of
+from vision.read.reader import IndexReader
+from vision.results import Notice
 
 _SHORTEST_SPINE = 20
 _LEAST_SHARPNESS = 0.24
@@ -19,33 +19,37 @@ _OVERHANG = 0.6
 """How far, in index lengths, an outline may pass the frame before it is believed: hidden corners are guesses."""
 
 
-def count_notices(cards: Sequence[ReadCard], expect: int | None) -> Iterator[Notice]:
+def count_warnings(cards: Sequence[NamedCard], options: ReadOptions) -> Iterator[Notice]:
+    expect = options.expect
     if not cards:
         yield Notice("no_cards")
     elif expect is not None and len(cards) != expect:
         yield Notice("too_few" if len(cards) < expect else "too_many", {"found": len(cards), "expected": expect})
     for card, copies in Counter(card.card for card in cards).items():
-        if copies > COPIES and card != JOKER:
-            yield Notice("too_many_copies", {"card": card, "found": copies})
+        if copies > options.packs and not card.is_printed_joker:
+            yield Notice("too_many_copies", {"card": str(card), "found": copies})
 
 
-def _sharpness(pyramid: Pyramid, index: Index) -> float:
-    """The steepest edges of the print, per pixel of its crop, as a share of its contrast."""
-    ink = pyramid.cut(index.spine)[10:-10, 22:-22, 1].astype(np.float32)
-    slopes = cv2.magnitude(cv2.Sobel(ink, -1, 1, 0), cv2.Sobel(ink, -1, 0, 1)) / 8
-    return float(np.percentile(slopes, 95) / (np.ptp(ink) + 1))
+def _sharpness(crops: Pixels) -> Floats:
+    """The steepest edges of each index's print, per pixel of its crop, as a share of its contrast."""
+    ink = crops[:, 9:-9, 21:-21, 1].astype(np.float32)
+    across, down = ink[:, :, 2:] - ink[:, :, :-2], ink[:, 2:] - ink[:, :-2]
+    across = across[:, :-2] + 2 * across[:, 1:-1] + across[:, 2:]
+    down = down[:, :, :-2] + 2 * down[:, :, 1:-1] + down[:, :, 2:]
+    steepest = np.percentile(np.hypot(across, down) / 8, 95, axis=(1, 2))
+    return np.asarray(steepest / (np.ptp(ink[:, 1:-1, 1:-1], axis=(1, 2)) + 1))
 
 
-def photo_notices(pixels: Pixels, cards: Sequence[Assembled]) -> Iterator[Notice]:
+async def photo_warnings(reader: IndexReader, cards: Sequence[Assembled]) -> list[Notice]:
     if not cards:
-        return
-    if has_foreign_letters(cards):
-        yield Notice("foreign_letters")
-    half = np.array(pixels.shape[1::-1]) / 2
+        return []
+    warnings = [Notice("foreign_letters")] if has_foreign_letters(cards) else []
+    half = np.array(reader.picture.size) / 2
     if any((np.abs(card.outline - half) - half).max() > _OVERHANG * card.indices[0].length for card in cards):
-        yield Notice("cut_off")
-    clearest, pyramid = [card.indices[0] for card in cards], Pyramid(pixels)
+        warnings.append(Notice("cut_off"))
+    clearest = [card.indices[0] for card in cards]
     if np.median([index.length for index in clearest]) < _SHORTEST_SPINE:
-        yield Notice("too_far")
-    elif np.median([_sharpness(pyramid, index) for index in clearest[:9]]) < _LEAST_SHARPNESS:
-        yield Notice("blurred")
+        warnings.append(Notice("too_far"))
+    elif np.median(_sharpness(await reader.crops(spines_of(clearest[:9])))) < _LEAST_SHARPNESS:
+        warnings.append(Notice("blurred"))
+    return warnings

@@ -4,16 +4,17 @@ A *spine* is an index's top point and bottom point. An index's own frame has its
 y down the spine, and the spine's length as its unit.
 """
 
-import cv2
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.classes import JOKER, RANKS
+from vision.classes import CROP_SIDE
+from vision.classes import KINDS as KINDS
 
-SIDE = 64
+SIDE = CROP_SIDE
 _SPINE_PIXELS = 42
 
-KINDS = (*RANKS, JOKER, "none")
 KIND = slice(0, 15)
 SUIT = slice(15, 19)
 RIGHT = 19
@@ -27,25 +28,28 @@ USUAL_SHAPE = np.array([(0, -0.5), (0, 0.5), (2.8, 0), (0, 3.8)])
 SHAPE_UNITS = np.array([[0.1], [0.1], [0.6], [0.6]])
 
 
-def frame(spine: Floats) -> Floats:
-    """Rows are the x and y axes of an index's own frame, in the picture's pixels."""
-    x, y = spine[1] - spine[0]
-    return np.array([(y, -x), (x, y)])
+def frame(spines: Floats, mirrored: bool = False) -> Floats:
+    """Rows are the x and y axes of an index's own frame, in the picture's pixels. Takes one spine or many."""
+    down = spines[..., 1, :] - spines[..., 0, :]
+    return np.stack([down[..., ::-1] * ((-1, 1) if mirrored else (1, -1)), down], -2)
+
+
+def transforms(middles: Floats, frames: Floats) -> Floats:
+    """What `Picture.crops` takes, for crops about these points."""
+    axes = np.swapaxes(frames, -1, -2) / _SPINE_PIXELS
+    return np.concatenate([axes, (middles + 0.5 - axes.sum(-1) * SIDE / 2)[..., None]], -1)
 
 
 def cut(picture: Pixels, middle: Floats, crop_frame: Floats) -> Pixels:
-    axes = crop_frame.T / _SPINE_PIXELS
-    origin = middle - axes.sum(1) * (SIDE - 1) / 2
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, np.column_stack([axes, origin]), (SIDE, SIDE), flags=flags)
+    from vision.runtime.pictures import warped
+
+    return warped(picture, transforms(middle, crop_frame), (SIDE, SIDE))
 
 
-def standardised(crops: list[Pixels]) -> Floats:
+def standardised(crops: Pixels | Sequence[Pixels]) -> Floats:
     """A channels-first batch in which dim and washed-out crops have the contrast of good ones."""
-    batch = np.empty((len(crops), SIDE, SIDE, 3), np.float32)
-    for place, crop in zip(batch, crops, strict=True):
-        mean, spread = (value.item() for value in cv2.meanStdDev(crop[8:-8, 16:-16].reshape(-1)))
-        place[:] = crop
-        place -= mean
-        place /= spread + 4
-    return batch.transpose(0, 3, 1, 2)
+    batch = np.asarray(crops)[..., :3].transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    middles = batch[:, :, 8:-8, 16:-16].reshape(len(batch), -1)
+    batch -= middles.mean(1)[:, None, None, None]
+    batch /= middles.std(1)[:, None, None, None] + 4
+    return batch

@@ -1,1 +1,1 @@
-"""What a host supplies to the stages: networks, the solver and pixel operations."""
+"""What a host supplies to the stages: the networks and the photo's pixels."""

@@ -8,9 +8,10 @@ import pytest
 
 from vision.assemble.assignment import assemble
 from vision.assemble.voting import name_cards
-from vision.assemble.warnings import count_notices
+from vision.assemble.warnings import count_warnings
 from vision.classes import CARDS
-from vision.read.indices import Index
+from vision.options import ReadOptions
+from vision.read.index import Index
 from vision.scenes.camera import move
 
 SPINE, ACROSS, ALONG = 50, 140, 190
@@ -38,18 +39,18 @@ def card(name, corners, x=0, y=0, turn=0):
 
 
 def read(indices, expect=None):
-    return name_cards([each for each in assemble(indices, expect) if each.counted], (1000, 1000))
+    return name_cards([each for each in assemble(indices, expect) if each.counted])
 
 
 def names(indices, expect=None):
-    return sorted(each.card for each in read(indices, expect))
+    return sorted(str(each.card) for each in read(indices, expect))
 
 
 @pytest.mark.parametrize("corners", ["TL", "TL BR", "TL TR", "TL BL", "TR BL", "TL TR BR", ALL])
 @pytest.mark.parametrize("turn", [0, 1, 3])
 def test_a_card_counts_once_however_many_corners_show(corners, turn):
     [only] = read(card("9S", corners, turn=turn))
-    assert (only.card, only.doubtful, len(only.indices)) == ("9S", False, len(corners.split()))
+    assert (str(only.card), only.doubtful, len(only.indices)) == ("9S", False, len(corners.split()))
 
 
 @pytest.mark.parametrize(("covered", "top"), [("TL", "TL BR"), ("TL BL", ALL)])
@@ -91,7 +92,7 @@ def test_one_corner_read_as_the_other_black_suit_is_not_a_second_card():
 @pytest.mark.parametrize("step", [28, 50, ACROSS])
 def test_an_overlapped_trial_keeps_both_suits_of_a_colour(covered, top, step):
     cards = read(card("7H", covered) + card("7C", covered, step) + card("7S", top, 2 * step))
-    assert sorted((each.card, each.doubtful) for each in cards) == [("7C", False), ("7H", False), ("7S", False)]
+    assert sorted((str(each.card), each.doubtful) for each in cards) == [("7C", False), ("7H", False), ("7S", False)]
 
 
 def test_the_outline_surrounds_the_card():
@@ -102,13 +103,13 @@ def test_the_outline_surrounds_the_card():
 
 def test_a_close_call_is_doubtful_and_has_its_runner_up():
     [only] = read([replace(card("3C", "TL")[0], names=beliefs(**{"3C": 0.7, "5C": 0.3}))])
-    assert (only.card, only.doubtful, only.runners_up[0].card) == ("3C", True, "5C")
+    assert (str(only.card), only.doubtful, str(only.runners_up[0][0])) == ("3C", True, "5C")
 
 
 def test_a_half_seen_index_counts_only_when_the_hand_is_short_and_then_with_doubt():
     indices = [*card("9S", "TL BR"), replace(card("4H", "TL", 500)[0], legible=0.02)]
     assert sorted(each.counted for each in assemble(indices)) == [False, True]
-    assert {each.card: each.doubtful for each in read(indices, expect=2)} == {"9S": False, "4H": True}
+    assert {str(each.card): each.doubtful for each in read(indices, expect=2)} == {"9S": False, "4H": True}
 
 
 def test_a_lone_index_that_is_only_half_believed_is_offered_but_not_counted():
@@ -119,8 +120,8 @@ def test_a_lone_index_that_is_only_half_believed_is_offered_but_not_counted():
 @pytest.mark.parametrize(("expect", "code"), [(1, "too_many"), (3, "too_few")])
 def test_the_expected_count_neither_invents_nor_drops_a_clear_card(expect, code):
     cards = read(card("9S", "TL BR") + card("4H", "TL BR", 500), expect)
-    assert sorted(each.card for each in cards) == ["4H", "9S"]
-    assert [notice.code for notice in count_notices(cards, expect)] == [code]
+    assert sorted(str(each.card) for each in cards) == ["4H", "9S"]
+    assert [notice.code for notice in count_warnings(cards, ReadOptions(expect))] == [code]
 
 
 def lettered(name, foreign, x):
@@ -129,7 +130,7 @@ def lettered(name, foreign, x):
 
 def test_a_foreign_letter_counts_as_a_card_but_is_doubted_whatever_it_looks_like():
     cards = read(lettered("8S", 0.999, 0) + lettered("4H", 1e-5, 400), expect=2)
-    assert {each.card: each.doubtful for each in cards} == {"8S": True, "4H": False}
+    assert {str(each.card): each.doubtful for each in cards} == {"8S": True, "4H": False}
 
 
 def test_a_slightly_odd_letter_is_doubted_only_beside_a_foreign_one():
@@ -144,7 +145,7 @@ def three_nines():
 
 def test_a_fourth_copy_takes_a_plausible_runner_up_with_doubt():
     fourth = replace(card("9S", "TL", 0, 600)[0], names=beliefs(**{"9S": 0.8, "9C": 0.2}))
-    assert sorted((each.card, each.doubtful) for each in read([fourth, *three_nines()])) == [
+    assert sorted((str(each.card), each.doubtful) for each in read([fourth, *three_nines()])) == [
         ("9C", True),
         *[("9S", False)] * 3,
     ]
@@ -152,8 +153,8 @@ def test_a_fourth_copy_takes_a_plausible_runner_up_with_doubt():
 
 def test_four_clear_copies_stand_with_doubt_and_a_warning():
     cards = read(three_nines() + card("9S", "TL", 0, 600))
-    assert [(each.card, each.doubtful) for each in cards] == [("9S", True)] * 4
-    assert [notice.values for notice in count_notices(cards, None)] == [{"card": "9S", "found": 4}]
+    assert [(str(each.card), each.doubtful) for each in cards] == [("9S", True)] * 4
+    assert [notice.values for notice in count_warnings(cards, ReadOptions())] == [{"card": "9S", "found": 4}]
 
 
 def test_a_joker_whose_word_misleads_about_its_size_is_still_one_card():
