@@ -11,7 +11,7 @@ _CAUSES: dict[PhotoFault, str] = {
     "empty": "the file is empty",
     "too_many_bytes": f"the file is over {MAX_BYTES // 1_000_000} MB",
     "too_many_pixels": "the picture has too many pixels",
-    "not_an_image": "not a photo (JPEG, HEIC, PNG or WebP)",
+    "not_an_image": "not a photo (JPEG, HEIC, PNG, WebP or AVIF)",
     "damaged": "the picture is damaged",
 }
 

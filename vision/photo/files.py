@@ -8,19 +8,23 @@ from importlib.resources.abc import Traversable
 from os import PathLike
 from pathlib import Path
 
+import cv2
 import pillow_heif
 from PIL import Image, UnidentifiedImageError
 
 from vision.arrays import Pixels
 from vision.errors import MAX_BYTES, PhotoError
-from vision.photo.decoding import most_pixels, upright_pixels
+from vision.photo import metadata
+from vision.photo.decoding import most_pixels, shrunk_pixels, upright
 from vision.results import Notice
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `most_pixels` is checked instead; Pillow's own limit refuses 200 MP phones
 
-_FORMATS = ("JPEG", "HEIF", "PNG", "WEBP")
-_JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
+WORKING_SIDE = 1900
+"""Enough for one hand."""
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Photo:
     warnings: tuple[Notice, ...] = ()
 
 
-def open_photo(path: Traversable | str) -> Photo:
+def open_photo(path: Traversable | str, side: int = WORKING_SIDE) -> Photo:
     try:
         with (Path(path) if isinstance(path, str | PathLike) else path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -39,46 +43,40 @@ def open_photo(path: Traversable | str) -> Photo:
         raise PhotoError(str(path), "unopenable", error.strerror or "no such file") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise PhotoError(str(path), "unopenable", str(error)) from error
-    return decode_photo(data, str(path))
+    return decode_photo(data, str(path), side)
 
 
-def decode_photo(data: bytes, name: str) -> Photo:
-    """Decode by content, whatever `name` ends in; the name is only for errors."""
+def decode_photo(data: bytes, name: str, side: int = WORKING_SIDE) -> Photo:
+    """Decode by content, whatever `name` ends in; the name is only for errors.
+
+    A large photo is shrunk by whole factors while its long side stays at least `side`.
+    """
     if not data:
         raise PhotoError(name, "empty")
     if len(data) > MAX_BYTES:
         raise PhotoError(name, "too_many_bytes")
-    cut_short = _is_cut_short_jpeg(data)
+    file = metadata.strip(data)
     try:
-        # Given an end marker, libjpeg decodes what there is and leaves the rest grey.
-        pixels = _pixels(data + _JPEG_END if cut_short else data, name)
+        pixels = _pixels(file, name, side)
     except PhotoError:
         raise
     except UnidentifiedImageError as error:
         raise PhotoError(name, "damaged" if _starts_as_a_photo(data) else "not_an_image") from error
-    except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
-        raise PhotoError(name, "damaged", str(error).strip()) from error
-    return Photo(pixels, (Notice("truncated"),) if cut_short else ())
+    except (OSError, ValueError, EOFError, SyntaxError, RuntimeError, cv2.error) as error:
+        raise PhotoError(name, "damaged", " ".join(str(error).split())) from error
+    return Photo(pixels, (Notice("truncated"),) if file.cut_short else ())
 
 
 def _starts_as_a_photo(data: bytes) -> bool:
-    return data.startswith((_JPEG_START, b"\x89PNG")) or data[8:12] == b"WEBP" or pillow_heif.is_supported(data[:64])
+    marked = data.startswith((metadata.JPEG_START, b"\x89PNG")) or data[8:12] in (b"WEBP", b"avif", b"avis")
+    return marked or pillow_heif.is_supported(data[:64])
 
 
-def _is_cut_short_jpeg(data: bytes) -> bool:
-    if not data.startswith(_JPEG_START):
-        return False
-    # Step over the header's segments, since a thumbnail in them has an end marker of its own.
-    at = 2
-    while data[at : at + 1] == b"\xff" and data[at : at + 2] != _JPEG_SCAN:
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    return data[at : at + 2] == _JPEG_SCAN and data.find(_JPEG_END, at) < 0
-
-
-def _pixels(data: bytes, name: str) -> Pixels:
-    with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+def _pixels(file: metadata.BareFile, name: str, side: int) -> Pixels:
+    with Image.open(io.BytesIO(file.data), formats=_FORMATS) as image:
         (width, height), most = image.size, most_pixels(image)
         if width * height > most:
             detail = f"{width} × {height}; the most for this kind of file is {most // 10**6} MP"
             raise PhotoError(name, "too_many_pixels", detail)
-        return upright_pixels(image, data)
+        info = {key: value for key in ("exif", "xmp") if (value := image.info.get(key))} | file.info
+        return upright(shrunk_pixels(image, file.data, side), metadata.orientation(info))

@@ -15,6 +15,7 @@ from vision.photo.heif_tiles import libheif
 
 RED, GREEN, BLUE, WHITE = (200, 30, 30), (30, 200, 30), (30, 30, 200), (255, 255, 255)
 QUARTERS = np.array([[RED, GREEN], [BLUE, WHITE]], np.uint8).repeat(48, 0).repeat(64, 1)
+KINDS = ["JPEG", "HEIF", "WEBP", "PNG", "AVIF"]
 
 
 def assert_quarters(pixels, shape=QUARTERS.shape):
@@ -31,6 +32,7 @@ def assert_quarters(pixels, shape=QUARTERS.shape):
         ("MPO", {"save_all": True, "append_images": [Image.new("RGB", (32, 32))]}),
         ("HEIF", {}),
         ("WEBP", {}),
+        ("AVIF", {}),
         ("PNG", {}),
     ],
 )
@@ -58,7 +60,7 @@ def either_decoder(request, monkeypatch):
         monkeypatch.setattr(decoding, "_LARGE_PIXELS", 0)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "WEBP", "PNG"])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("orientation", STORED_AS)
 def test_exif_rotation_is_undone(kind, orientation, either_decoder):
     exif = Image.Exif()
@@ -72,7 +74,6 @@ def by_tiles(monkeypatch):
     if not libheif():
         pytest.skip("this platform decodes a HEIC whole")
     monkeypatch.setattr(decoding, "_LARGE_PIXELS", 64 * 64)
-    monkeypatch.setattr(decoding, "WORKING_SIDE", 100)
     monkeypatch.setattr(decoding.pillow_heif, "open_heif", None)
 
 
@@ -87,7 +88,7 @@ def test_a_heic_shrunk_tile_by_tile_is_the_picture_decoded_whole(orientation, bi
     exif[274] = orientation
     mode, samples = ("RGB", BLOTCHES) if bits == 8 else ("RGB;16", BLOTCHES * np.uint16(257))
     pillow_heif.from_bytes(mode, (300, 180), samples.tobytes()).save(file, tile_size=64, exif=exif.tobytes())
-    whole, pixels = np.asarray(Image.open(file).reduce(3)), decode_photo(file.getvalue(), "hand").pixels
+    whole, pixels = np.asarray(Image.open(file).reduce(3)), decode_photo(file.getvalue(), "hand", 100).pixels
     assert pixels.shape == whole.shape
     assert np.abs(pixels.astype(int) - whole).max() <= 1
 
@@ -114,11 +115,105 @@ def test_sixteen_bit_grey_keeps_its_tones():
     assert decode_photo(data, "hand").pixels[0, 0].tolist() == [64, 64, 64]
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF", "WEBP"])
-def test_large_pictures_are_shrunk(kind, monkeypatch, either_decoder):
-    monkeypatch.setattr(decoding, "WORKING_SIDE", 128)
+@pytest.mark.parametrize("kind", KINDS)
+def test_large_pictures_are_shrunk(kind, either_decoder):
     large = QUARTERS.repeat(4, 0).repeat(4, 1)
-    assert_quarters(decode_photo(encoded(large, kind), "hand").pixels)
+    assert_quarters(decode_photo(encoded(large, kind), "hand", side=128).pixels)
+    assert_quarters(decode_photo(encoded(large, kind), "hand", side=200).pixels, (192, 256, 3))
+
+
+@pytest.mark.parametrize(("mode", "options"), [("CMYK", {}), ("RGB", {"keep_rgb": True})])
+def test_a_jpeg_in_another_colour_space_keeps_its_colours(mode, options):
+    Image.fromarray(QUARTERS).convert(mode).save(file := io.BytesIO(), "JPEG", **options)
+    assert_quarters(decode_photo(file.getvalue(), "hand").pixels)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "content", [b"II*\0", b"garbage!garbage!", b"MM\0*\xff\xff\xff\xff", b"II*\0\x08\0\0\0\xff\xff"]
+)
+def test_a_sound_picture_is_read_whatever_its_exif_holds(kind, content, recwarn):
+    exif = Image.Exif()
+    exif[305] = "a camera's name"
+    sound = exif.tobytes()[6:]
+    if kind == "JPEG":
+        data = encoded(QUARTERS, exif=b"Exif\0\0" + content)
+    else:
+        data = encoded(QUARTERS, kind, exif=exif.tobytes())
+        assert sound in data
+        data = data.replace(sound, content.ljust(len(sound), b"\xff"))
+    assert_quarters(decode_photo(data, "hand").pixels)
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    ("marker", "content"),
+    [
+        (0xE0, b"JFIF"),
+        (0xEE, b"Adobe"),
+        (0xE2, b"ICC_PROFILE\0"),
+        (0xE2, b"MPF\0II"),
+        (0xED, b"Photoshop 3.0\x008BIM\0\0"),
+    ],
+)
+def test_a_jpeg_is_read_whatever_its_other_segments_hold(marker, content, recwarn):
+    segment = struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content
+    data = encoded(QUARTERS)
+    assert_quarters(decode_photo(data[:2] + segment + b"\0\xff" + data[2:], "hand").pixels)
+    assert not recwarn
+
+
+def chunk(kind, content):
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+
+
+@pytest.mark.parametrize("at", [33, -12], ids=["before", "after"])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        chunk(b"zTXt", b"notes\0\0" + zlib.compress(bytes(2_000_000))),
+        chunk(b"iCCP", b"profile\0\x09"),
+        chunk(b"pHYs", b""),
+        chunk(b"tEXt", b"notes\0edited")[:-4] + bytes(4),
+    ],
+    ids=range(4),
+)
+def test_a_png_is_read_whatever_its_other_chunks_hold(extra, at):
+    data = encoded(QUARTERS, "PNG")
+    assert_quarters(decode_photo(data[:at] + extra + data[at:], "hand").pixels)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "AVIF"])
+def test_an_animation_is_read_as_its_first_picture(kind):
+    data = encoded(QUARTERS, kind, save_all=True, append_images=[Image.fromarray(~QUARTERS)])
+    assert_quarters(decode_photo(data, "hand").pixels)
+
+
+def test_a_large_animated_png_reaches_the_decoder_as_a_still(monkeypatch):
+    """OpenCV holds several whole frames of an animation, which passes a gigabyte."""
+    given, decode = [], cv2.imdecode
+    monkeypatch.setattr(decoding, "_LARGE_PIXELS", 0)
+    monkeypatch.setattr(cv2, "imdecode", lambda data, flags: given.append(data.tobytes()) or decode(data, flags))
+    data = encoded(QUARTERS, "PNG", save_all=True, append_images=[Image.fromarray(~QUARTERS)])
+    assert_quarters(decode_photo(data, "hand").pixels)
+    assert [b"acTL" in each for each in (data, *given)] == [True, False]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_file_with_any_bytes_changed_gives_a_picture_or_a_refusal(kind):
+    exif, random = Image.Exif(), np.random.default_rng(1)
+    exif[274] = 6
+    sound, outcomes = encoded(QUARTERS[::4, ::4], kind, exif=exif.tobytes()), set()
+    for _ in range(150):
+        data = np.frombuffer(sound, np.uint8).copy()
+        data[random.integers(len(data), size=2)] = random.integers(256, size=2)
+        try:
+            pixels = decode_photo(data.tobytes(), "hand").pixels
+            outcomes.add((pixels.dtype.name, pixels.shape[2]))
+        except PhotoError:
+            outcomes.add("refused")
+    assert outcomes == {("uint8", 3), "refused"}
 
 
 @pytest.mark.parametrize("missing", [1, 2, 30])
@@ -152,6 +247,7 @@ def png_claiming(width, height):
         (lambda: encoded(QUARTERS, "PNG")[:14] + bytes(40), "damaged"),
         (lambda: encoded(QUARTERS, "HEIF")[:90], "damaged"),
         (lambda: encoded(QUARTERS, "WEBP")[:14], "damaged"),
+        (lambda: encoded(QUARTERS, "AVIF")[:90], "damaged"),
         (lambda: png_claiming(20000, 13000), "too_many_pixels"),
         (lambda: bytes(files.MAX_BYTES + 1), "too_many_bytes"),
     ],
@@ -171,6 +267,8 @@ def test_bad_files_are_refused_by_name_and_cause(make, code, either_decoder):
         ("HEIF", {"tile_size": 64}, 250 if libheif() else 201),
         ("HEIF", {}, 75),
         ("WEBP", {}, 75),
+        ("WEBP", {"save_all": True, "append_images": [Image.new("RGB", (128, 96))]}, 20),
+        ("AVIF", {}, 51),
     ],
 )
 def test_kinds_that_take_more_memory_have_lower_limits(kind, options, megapixels):
