@@ -67,6 +67,16 @@ class Rules:
     foul_forfeits: bool = field(
         default=False, metadata=_about("A loser who fouls gives up their maal, and pays no seen or unseen fee.")
     )
+    packs: int = field(
+        default=3,
+        metadata=_about(
+            "How many packs are shuffled together. Three seat six players, four eight and five ten.", "3", "4", "5"
+        ),
+    )
+
+    @property
+    def most_dealt_in(self) -> int:
+        return 2 * self.packs
 
 
 @dataclass(frozen=True)
@@ -78,6 +88,7 @@ class HouseRule:
     default: RuleValue
     description: str
     choices: tuple[str, ...]
+    """The only values allowed, as they are written, or empty for any."""
 
 
 @dataclass(frozen=True)

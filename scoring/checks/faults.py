@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from scoring.cards import ALL_CARDS, PACKS
+from scoring.cards import ALL_CARDS
 from scoring.checks.findings import Finding
 from scoring.maal import cards_outside_tunnelas, marriages_in
 from scoring.rounds import Player, Round
@@ -56,7 +56,7 @@ def _negative_faults(player: Player) -> Iterator[Finding]:
 def _hand_faults(player: Player, round_: Round) -> Iterator[Finding]:
     if player.cards is not None and player.maal is not None:
         yield Finding("hand_given_twice", {"keys": "cards, maal"}, player.name)
-    if (count := len(player.cards or ())) > PACKS * len(ALL_CARDS):
+    if (count := len(player.cards or ())) > round_.rules.packs * len(ALL_CARDS):
         yield Finding("too_many_cards", {"count": count}, player.name)
     if player.photo and player.cards is None and player.dealt_in:
         yield Finding("photo_not_read", {"photo": player.photo}, player.name)

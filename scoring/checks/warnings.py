@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from scoring.cards import PACKS, Card, spell
+from scoring.cards import Card, spell
 from scoring.checks.findings import Finding
 from scoring.melds.arrangement import (
     DUBLI_WINNER_SIZES,
@@ -15,8 +15,6 @@ from scoring.melds.arrangement import (
 )
 from scoring.rounds import Player, Round
 
-MOST_DEALT_IN = 6
-
 
 def round_warnings(round_: Round) -> list[Finding]:
     """Safe on an unfinished round too. This searches every full hand for melds, which `score_round` never does."""
@@ -27,7 +25,7 @@ def round_warnings(round_: Round) -> list[Finding]:
 
 
 def _table_warnings(round_: Round) -> Iterator[Finding]:
-    if len(round_.dealt_in) > MOST_DEALT_IN:
+    if len(round_.dealt_in) > round_.rules.most_dealt_in:
         yield Finding("too_many_players", {"count": len(round_.dealt_in)})
     if round_.multiplier == 0:
         yield Finding("multiplier_zero")
@@ -41,9 +39,9 @@ def _copy_warnings(round_: Round) -> Iterator[Finding]:
     for card in sorted(holders):
         count = holders[card].total()
         who = ", ".join(f"{name} {copies}" for name, copies in sorted(holders[card].items()))
-        if count > PACKS:
+        if count > round_.rules.packs:
             yield Finding("too_many_copies", {"card": str(card), "count": count, "holders": who})
-        elif count == PACKS and card == round_.tiplu:
+        elif count == round_.rules.packs and card == round_.tiplu:
             yield Finding("three_tiplus", {"card": str(card), "holders": who})
 
 

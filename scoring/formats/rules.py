@@ -47,6 +47,12 @@ def _value(fields: Fields, rule: HouseRule) -> RuleValue | None:
     match rule.kind:
         case "stack":
             return fields.numbers(rule.key)
+        case "points" if rule.choices:
+            number = fields.number(rule.key)
+            if number is None or str(number) in rule.choices:
+                return number
+            fields.fault("unknown_choice", key=rule.key, value=number, choices=", ".join(rule.choices))
+            return None
         case "points":
             return fields.number(rule.key)
         case "switch":

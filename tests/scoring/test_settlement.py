@@ -97,6 +97,8 @@ def rule_values(rule):
     points = st.integers(0, 40)
     if rule.kind == "choice":
         return st.sampled_from(rule.choices)
+    if rule.choices:
+        return st.sampled_from(rule.choices).map(int)
     return {"stack": st.lists(points, max_size=3).map(tuple), "points": points, "switch": st.booleans()}[rule.kind]
 
 

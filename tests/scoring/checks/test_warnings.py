@@ -1,6 +1,6 @@
 import pytest
 
-from scoring import Player, Round, Rules, parse_card, parse_cards, round_warnings
+from scoring import InputError, Player, Round, Rules, parse_card, parse_cards, round_warnings, rules_from_dict
 
 TIPLU = parse_card("4C")
 WINNER = "AH 2H 3H 9D 9D 9D QS KS AS 6S 7S 8S 9S 10S JH JD JC JS 7D 4H 5D"
@@ -64,3 +64,22 @@ def test_oddities_that_the_rules_do_not_refuse():
     crowd = [Player(f"guest {seat}", "unseen") for seat in range(5)]
     found = warnings(laid, *crowd, rules=Rules(laid_marriage=(15,)), multiplier=0)
     assert [warning.code for warning in found] == ["too_many_players", "multiplier_zero", "laid_but_not_seen"]
+
+
+@pytest.mark.parametrize("packs", [3, 4, 5])
+def test_players_and_copies_follow_the_packs(packs):
+    def codes(players=2, cards=""):
+        crowd = [Player(f"guest {seat}", "unseen") for seat in range(players - 2)]
+        found = warnings(Player("Mina", "seen", parse_cards(cards)), *crowd, rules=rules_from_dict({"packs": packs}))
+        return [warning.code for warning in found]
+
+    assert codes(2 * packs, "9D " * packs + "4C " * (packs - 1)) == []
+    assert codes(players=2 * packs + 1) == ["too_many_players"]
+    assert codes(cards="9D " * (packs + 1)) == ["too_many_copies"]
+    assert codes(cards="4C " * packs) == ["three_tiplus"]
+
+
+@pytest.mark.parametrize("packs", [0, 2, 6])
+def test_other_numbers_of_packs_are_refused(packs):
+    with pytest.raises(InputError, match="Choose from 3, 4, 5"):
+        rules_from_dict({"packs": packs})
