@@ -7,6 +7,8 @@ from typing import Literal
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+PACKS = 3
+"""Unless the house rules say more."""
 
 _SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from scoring.cards import PACKS
+
 Stack = tuple[int, ...]
 """The total for one, two, three... copies. Empty switches the item off."""
 
@@ -68,7 +70,7 @@ class Rules:
         default=False, metadata=_about("A loser who fouls gives up their maal, and pays no seen or unseen fee.")
     )
     packs: int = field(
-        default=3,
+        default=PACKS,
         metadata=_about(
             "How many packs are shuffled together. Three seat six players, four eight and five ten.", "3", "4", "5"
         ),
