@@ -1,11 +1,11 @@
 """Reads the photos that a round file names, and says what in them is unsure."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scoring import HAND_SIZE, Card, Player, Round, parse_card, winning_swaps
+from scoring import Card, Player, Round, parse_card, winning_swaps
+from scoring.melds.arrangement import photographed_sizes
 
 if TYPE_CHECKING:
     from vision import CardReader, ReadCard, Reading
@@ -13,28 +13,27 @@ if TYPE_CHECKING:
 # The round's own warnings say these, and know the whole table and each player's status.
 _SAID_BY_THE_RULES = ("too_few", "too_many", "too_many_copies")
 
-
-@cache
-def _reader(models: Path | None) -> "CardReader":
-    from vision import CardReader
-
-    return CardReader(models)
+LoadReader = Callable[[], "CardReader"]
+"""Called for each photo, so that rounds without one load no models."""
 
 
 class HandPhotos:
     """The photos of one round. `faults` gathers those that cannot be read."""
 
-    def __init__(self, folder: Path, models: Path | None = None) -> None:
+    def __init__(self, folder: Path, reader: LoadReader) -> None:
         self.faults: list[str] = []
-        self._folder, self._models = folder, models
+        self._folder, self._reader = folder, reader
         self._readings: dict[str, Reading] = {}
 
-    def read(self, player: Player) -> tuple[Card, ...] | None:
+    def read(self, player: Player, round_: Round) -> tuple[Card, ...] | None:
         from vision import ModelError, PhotoError, open_photo
+        from vision.options import ReadOptions
 
+        sizes, packs = photographed_sizes(player.status, won=player.name == round_.winner), round_.rules.packs
+        options = ReadOptions(sizes[0], packs=packs) if len(sizes) == 1 else ReadOptions(sizes=sizes, packs=packs)
         try:
-            photo = open_photo(self._path(player))
-            reading = _reader(self._models).read(photo, expect=None if player.status == "dubli" else HAND_SIZE)
+            photo = open_photo(self._path(player), options.side)
+            reading = self._reader().read_with(photo, options)
         except (PhotoError, ModelError) as error:
             self.faults.append(f"{player.name}: {error}")
             return None

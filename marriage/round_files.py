@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from marriage.hand_photos import HandPhotos
-from scoring import InputError, Ledger, LedgerEntry, Round, keep_ledger, round_from_dict, round_warnings, rules_to_dict
+from marriage.hand_photos import HandPhotos, LoadReader
+from scoring import InputError, Ledger, LedgerEntry, Round, keep_ledger, round_warnings, rules_to_dict
 from scoring.formats.json_text import MAX_BYTES, parse_json
+from scoring.formats.rounds import read_round
 
 
 class RoundFileError(ValueError):
@@ -25,7 +26,7 @@ class ScoredFile:
 
 
 @dataclass(frozen=True)
-class Evening:
+class ScoredFiles:
     files: tuple[ScoredFile, ...]
     ledger: Ledger
 
@@ -41,13 +42,13 @@ class _Loaded:
     warnings: tuple[str, ...]
 
 
-def score_files(paths: Sequence[Path], models: Path | None = None) -> Evening:
-    """Raises `RoundFileError` with the faults of all the files. Photos are read with `models`, or the shipped ones."""
+def score_files(paths: Sequence[Path], reader: LoadReader) -> ScoredFiles:
+    """Raises `RoundFileError` with the faults of all the files."""
     loaded: list[_Loaded] = []
     faults: list[str] = []
     for path in paths:
         try:
-            loaded.append(_load(path, models))
+            loaded.append(_load(path, reader))
         except RoundFileError as error:
             faults += (f"{path}: {fault}" for fault in error.faults)
     if faults:
@@ -57,18 +58,18 @@ def score_files(paths: Sequence[Path], models: Path | None = None) -> Evening:
         ScoredFile(file.path, entry, (*file.warnings, *map(str, entry.warnings), *_slips(file, loaded[:place])))
         for place, (file, entry) in enumerate(zip(loaded, ledger.entries, strict=True))
     )
-    return Evening(tuple(files), ledger)
+    return ScoredFiles(tuple(files), ledger)
 
 
-def _load(path: Path, models: Path | None) -> _Loaded:
-    photos = HandPhotos(path.parent, models)
+def _load(path: Path, reader: LoadReader) -> _Loaded:
+    photos = HandPhotos(path.parent, reader)
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise RoundFileError([f"The file cannot be opened: {error.strerror}."]) from error
     try:
-        round_ = round_from_dict(parse_json(data), photos.read)
+        round_ = read_round(parse_json(data), photos.read)
     except InputError as error:
         raise RoundFileError([*_explained(error, photos), *photos.faults]) from error
     return _Loaded(path, round_, (*map(str, round_warnings(round_)), *photos.warnings(round_)))

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from marriage.round_files import Evening, ScoredFile
+from marriage.round_files import ScoredFile, ScoredFiles
 from scoring import Item, Payment, PlayerResult, money
 
 Json = dict[str, Any]
 
 
-def evening_json(evening: Evening, rate: Decimal | None) -> Json:
+def scores_json(scores: ScoredFiles, rate: Decimal | None) -> Json:
     """One file gives its round; several give the totals in the same shape, with the rounds beside them."""
-    ledger = evening.ledger
-    if len(evening.files) == 1:
-        return {**_round(evening.files[0], rate), "unpaid_fouls": ledger.unpaid_fouls}
+    ledger = scores.ledger
+    if len(scores.files) == 1:
+        return {**_round(scores.files[0], rate), "unpaid_fouls": ledger.unpaid_fouls}
     maal = dict.fromkeys(ledger.totals, 0)
     for entry in ledger.entries:
         for player in entry.result.players:
@@ -24,12 +24,12 @@ def evening_json(evening: Evening, rate: Decimal | None) -> Json:
             {"name": name, "maal": maal[name], "net": net, **_money(net, rate)} for name, net in ledger.totals.items()
         ],
         "payments": _payments(ledger.payments, rate),
-        "warnings": evening.warnings,
+        "warnings": scores.warnings,
         "unpaid_fouls": ledger.unpaid_fouls,
         "next_dealer": ledger.next_dealer,
         "rounds": [
             {"file": str(file.path), "dealer": file.entry.dealer, **_round(file, rate), "totals": file.entry.totals}
-            for file in evening.files
+            for file in scores.files
         ],
     }
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from marriage.round_files import Evening
+from marriage.round_files import ScoredFiles
 from scoring import Card, Item, Payment, PlayerResult, RoundResult, money
 
 
-def report_lines(evening: Evening, rate: Decimal | None) -> Iterator[str]:
-    ledger = evening.ledger
-    if len(evening.files) == 1:
+def report_lines(scores: ScoredFiles, rate: Decimal | None) -> Iterator[str]:
+    ledger = scores.ledger
+    if len(scores.files) == 1:
         yield from _round(ledger.entries[0].result)
     else:
-        for number, file in enumerate(evening.files, 1):
+        for number, file in enumerate(scores.files, 1):
             yield f"Round {number}: {file.path}, dealt by {file.entry.dealer}"
             yield from _round(file.entry.result)
             yield f"Totals after round {number}"

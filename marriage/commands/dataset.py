@@ -7,6 +7,7 @@ import typer
 
 from marriage.commands.reader_options import Deck, deck_models
 from marriage.commands.refusal import refuse
+from marriage.terminal import say
 
 
 def dataset(
@@ -26,7 +27,7 @@ def dataset(
     except (LabelError, ModelError, PhotoError, OSError) as error:
         refuse(error)
     for photo in skipped:
-        typer.echo(f"Warning: {photo}: left out, as its cards could not be matched to its list.", err=True)
+        say(f"Warning: {photo}: left out, as its cards could not be matched to its list.", err=True)
     if len(skipped) == len(cases):
         refuse(f"{labels}: no photo could be used. If the deck reads badly, teach it first and give --deck")
-    typer.echo(f"{folder / 'data.yaml'}: {len(cases) - len(skipped)} of {len(cases)} photos.")
+    say(f"{folder / 'data.yaml'}: {len(cases) - len(skipped)} of {len(cases)} photos.")

@@ -4,9 +4,11 @@ from typing import NoReturn
 
 import typer
 
+from marriage.terminal import say
+
 BAD_INPUT = 2
 
 
 def refuse(cause: object) -> NoReturn:
-    typer.echo(f"Error: {cause}", err=True)
+    say(f"Error: {cause}", err=True)
     raise typer.Exit(BAD_INPUT)

@@ -1,20 +1,19 @@
 """`marriage score`: each player's maal, and who pays whom."""
 
 import json
-import sys
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from marriage.commands.reader_options import AsJson, Deck, deck_models
+from marriage.commands.reader_options import AsJson, Deck, load_reader
+from marriage.commands.refusal import BAD_INPUT
 from marriage.round_files import RoundFileError, score_files
-from marriage.score_json import evening_json
+from marriage.score_json import scores_json
 from marriage.score_report import report_lines
+from marriage.terminal import say
 from scoring import InputError, parse_rate
-
-# For consoles whose encoding has no suit symbols.
-_IN_ASCII = str.maketrans("♠♥♦♣×", "SHDCx")
 
 
 def score(
@@ -28,22 +27,18 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score rounds given as photos, cards or maal, and say who pays whom."""
+    reader = cache(partial(load_reader, None, deck))
+    if deck is not None:
+        reader()  # a misspelt deck is refused even if no round has a photo
     try:
         per_point = None if rate is None else parse_rate(rate)
-        evening = score_files(rounds, None if deck is None else deck_models(deck))
+        scores = score_files(rounds, reader)
     except (InputError, RoundFileError) as error:
-        typer.echo(str(error), err=True)
-        raise typer.Exit(2) from error
+        say(str(error), err=True)
+        raise typer.Exit(BAD_INPUT) from error
     if as_json:
-        typer.echo(json.dumps(evening_json(evening, per_point)))
+        say(json.dumps(scores_json(scores, per_point)))
         return
-    typer.echo(_printable("\n".join(report_lines(evening, per_point))))
-    for warning in evening.warnings:  # last, so that they are still on the screen beside the payments
-        typer.echo(f"Warning: {warning}", err=True)
-
-
-def _printable(text: str) -> str:
-    encoding = sys.stdout.encoding or "utf-8"
-    if not encoding.lower().startswith("utf"):
-        text = text.translate(_IN_ASCII)
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    say("\n".join(report_lines(scores, per_point)))
+    for warning in scores.warnings:  # last, so that they are still on the screen beside the payments
+        say(f"Warning: {warning}", err=True)

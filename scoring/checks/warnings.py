@@ -12,6 +12,7 @@ from scoring.melds.arrangement import (
     FULL_HAND_SIZES,
     HAND_SIZE,
     arrange,
+    photographed_sizes,
 )
 from scoring.rounds import Player, Round
 
@@ -63,7 +64,7 @@ def _player_warnings(player: Player, round_: Round) -> Iterator[Finding]:
 
 def _size_warnings(player: Player, count: int, won: bool) -> Iterator[Finding]:
     """Typed cards may be just the maal, so they can only be too many. A photo is of the whole hand."""
-    sizes = DUBLI_WINNER_SIZES if won and player.status == "dubli" else (HAND_SIZE,)
+    sizes = photographed_sizes(player.status, won)
     if count not in sizes and (player.photo or count > max(FULL_HAND_SIZES)):
         yield Finding("wrong_hand_size", {"count": count, "expected": "/".join(map(str, sizes))}, player.name)
 

@@ -27,6 +27,11 @@ Echo = tuple[str, str | None]
 
 def round_from_dict(data: object, read_photo: PhotoReader | None = None) -> Round:
     """A round that can be scored. Otherwise raises `InputError` with every fault, of form and of substance."""
+    return read_round(data, lambda player, _: read_photo(player) if read_photo else player.cards)
+
+
+def read_round(data: object, read_photo: Callable[[Player, Round], tuple[Card, ...] | None]) -> Round:
+    """As `round_from_dict`, but whoever reads a photo also sees the round, for its winner and its packs."""
     if not isinstance(data, Mapping):
         raise InputError([Finding("not_an_object", {"key": "A round", "value": quoted(data)})])
     fields = Fields(data, _ROUND_KEYS)
@@ -39,14 +44,14 @@ def round_from_dict(data: object, read_photo: PhotoReader | None = None) -> Roun
     players = []
     for seat, entry in enumerate(entries or (), 1):
         player, player_faults = _read_player(entry, f"player {seat}")
-        if read_photo and player.photo and player.dealt_in:
-            player = replace(player, cards=read_photo(player))
         players.append(player)
         faults += player_faults
 
     names = {fold(player.name): player.name for player in reversed(players)}
     winner = names.get(fold(winner or ""), winner)
     round_ = Round(tuple(players), winner or "", tiplu, rules, 1 if multiplier is None else multiplier)
+    read = (replace(one, cards=read_photo(one, round_)) if one.photo and one.dealt_in else one for one in players)
+    round_ = replace(round_, players=tuple(read))
     echoes = set(_echoes(faults))
     faults += [fault for fault in round_faults(round_) if (fault.code, fault.player) not in echoes]
     if faults:

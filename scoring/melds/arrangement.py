@@ -43,6 +43,11 @@ class Swap:
     instead: Card
 
 
+def photographed_sizes(status: str, won: bool) -> tuple[int, ...]:
+    """How many cards a photo of a whole hand may show."""
+    return DUBLI_WINNER_SIZES if won and status == "dubli" else (HAND_SIZE,)
+
+
 def arrange(cards: Sequence[Card], tiplu: Card | None, *, dubli: bool = False) -> Arrangement:
     """As many of the three pure sequences as there are, then the fewest cards left over; or, with `dubli`, pairs."""
     return _in_dublis(cards) if dubli else _in_melds(cards, tiplu)

@@ -149,3 +149,22 @@ def test_a_round_without_photos_loads_no_vision_and_prints_on_a_western_console(
     done = subprocess.run([sys.executable, "-c", program, "score", "round.json"], capture_output=True, env=environment)
     assert done.returncode == 0, done.stderr
     assert b"poplu x 2 (5C 5C)" in done.stdout
+
+
+@pytest.mark.parametrize("mark", ["\u202e", "\u2067", "\u2028"])
+def test_a_name_cannot_reorder_the_terminal(score, mark):
+    named = json.loads(TEXT.replace("Mina", f"Mi{mark}na"))
+    escaped = f"Mi{ascii(mark)[1:-1]}na"
+    for result in (score(named, options=()), score({**named, "tiplu": None, "winner": f"Mi{mark}nas"})):
+        assert (escaped in result.output, mark in result.output) == (True, False)
+    assert f"Mi{mark}na" in nets(json.loads(score(named).stdout))
+
+
+def test_a_file_name_cannot_clear_the_terminal(score):
+    assert score(options=("\x1b[2J.json",)).stderr.startswith("\\x1b[2J.json: The file cannot be opened")
+
+
+def test_more_packs_silence_the_warning_about_copies(score):
+    four = json.loads(TEXT.replace("10H", "10H " * 4))
+    assert "4 of 10H" in json.loads(score(four).stdout)["warnings"][0]
+    assert json.loads(score({**four, "rules": {"packs": 4}}).stdout)["warnings"] == []

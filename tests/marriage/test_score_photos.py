@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from marriage import hand_photos
 from marriage.cli import app
 from vision import Guess, Notice, ReadCard, Reading
+from vision.options import ReadOptions
 
 WINNER = "AH 2H 3H 9D 9D 9D QS KS AS 6S 7S 8S 9S 10S JH JD JC JS 7D 5C 5D"
 NOWHERE = ((0, 0),) * 4
@@ -28,15 +28,15 @@ class FakeReader:
         self.sees = reading(WINNER)
         self.expected = []
 
-    def read(self, photo, expect):
-        self.expected.append(expect)
+    def read_with(self, photo, options):
+        self.expected.append(options)
         return self.sees
 
 
 @pytest.fixture
 def reader(monkeypatch):
     fake = FakeReader()
-    monkeypatch.setattr(hand_photos, "_reader", lambda _models: fake)
+    monkeypatch.setattr("marriage.commands.score.load_reader", lambda _models, _deck: fake)
     return fake
 
 
@@ -45,12 +45,12 @@ def score(tmp_path, reader):
     (tmp_path / "hands").mkdir()
     Image.new("RGB", (64, 48)).save(tmp_path / "hands" / "mina.jpg")
 
-    def run(mina=(), om=(), options=("--json",)):
+    def run(mina=(), om=(), options=("--json",), **terms):
         players = [
             {"name": "Mina", "status": "seen", "photo": "hands/mina.jpg", **dict(mina)},
             {"name": "Om", "status": "seen", **dict(om)},
         ]
-        (tmp_path / "round.json").write_text(json.dumps({"tiplu": "4C", "winner": "Mina", "players": players}))
+        (tmp_path / "round.json").write_text(json.dumps({"tiplu": "4C", "winner": "Mina", "players": players} | terms))
         return CliRunner().invoke(app, ["score", *options, str(tmp_path / "round.json")])
 
     return run
@@ -64,7 +64,7 @@ def warnings(result):
 def test_a_photo_beside_the_round_file_becomes_payments(score, reader, photo):
     output = json.loads(score({"photo": photo, "shown_tunnelas": ["9D"]}).stdout)
     assert output["payments"] == [{"from": "Om", "to": "Mina", "points": 10}]
-    assert (output["warnings"], reader.expected) == ([], [21])
+    assert (output["warnings"], reader.expected) == ([], [ReadOptions(21)])
 
 
 def test_people_are_shown_what_was_read(score):
@@ -73,7 +73,12 @@ def test_people_are_shown_what_was_read(score):
 
 def test_a_dubli_hand_may_be_of_several_sizes(score, reader):
     reader.sees = reading("2H 5H 7D 9C JC AS KS QD " * 2)
-    assert (warnings(score({"status": "dubli"})), reader.expected) == ([], [None])
+    assert (warnings(score({"status": "dubli"})), reader.expected) == ([], [ReadOptions(sizes=(16, 21, 22))])
+
+
+def test_the_reader_is_told_the_packs_and_a_dubli_losers_count(score, reader):
+    score({"status": "dubli"}, winner="Om", rules={"packs": 4})
+    assert reader.expected == [ReadOptions(21, packs=4)]
 
 
 def test_everything_unsure_is_said_once(score, reader):
