@@ -10,9 +10,12 @@ from vision.arrays import Pixels
 from vision.assemble.assignment import assemble
 from vision.classes import CARDS, JOKER
 from vision.labelled.labels import Case
-from vision.multiscale import search
-from vision.read.indices import Index
-from vision.runtime.networks import Network
+from vision.read.index import Index
+from vision.read.reader import IndexReader
+from vision.runtime.networks import OnnxRuntime
+from vision.runtime.pictures import ArrayPicture
+from vision.runtime.protocols import run_now
+from vision.search import IndexSearch
 
 _MOST_CORRECTED = 0.35
 _LEAST_MARGIN = 1.5
@@ -29,12 +32,13 @@ class HandLabeller:
     """The models say where the cards are, and the list says what they are."""
 
     def __init__(self, models: Path) -> None:
-        self._finder, self._reader = Network(models, "finder"), Network(models, "reader")
+        self._runtime = OnnxRuntime(models)
 
     def label(self, pixels: Pixels, case: Case) -> list[NamedIndex]:
         """Empty unless the cards found and the cards listed pair off beyond doubt: a wrong label would do harm."""
         listed = [name if name in CARDS else JOKER for name in case.cards.elements()]
-        cards = [card for card in assemble(search(self._finder, self._reader, pixels), len(listed)) if card.counted]
+        indices = run_now(IndexSearch(IndexReader(self._runtime, ArrayPicture(pixels))).run())
+        cards = [card for card in assemble(indices, len(listed)) if card.counted]
         if not listed or len(cards) != len(listed):
             return []
         costs = np.array([-np.log([index.names + 1e-9 for index in card.indices]).mean(0) for card in cards])

@@ -13,7 +13,7 @@ from tests.hand_photos import hand_jpeg, hand_pixels
 from vision import open_photo
 from vision.labelled.hand_labels import HandLabeller
 from vision.labelled.labels import Case
-from vision.runtime.networks import Network
+from vision.runtime.networks import OnnxRuntime
 from vision.shipped import shipped_models
 
 HAND = ["6H", "7H", "8H", "9S", "9S", "KD"]
@@ -56,7 +56,7 @@ def test_exported_boxes_come_back_as_the_same_upright_indices(exported):
     from vision.training.dataset_tiles import locate
 
     ((picture, boxes),) = load_dataset(exported).items()
-    found = locate(Network(shipped_models(), "reader"), open_photo(picture).pixels, boxes)[1]
+    found = locate(OnnxRuntime(shipped_models()), open_photo(picture).pixels, boxes)[1]
     clear = [each for each in labelled(HAND) if each.index.legible > 0.9]
     assert {each.card for each in clear} == set(HAND)
     for each in clear:
