@@ -9,6 +9,7 @@ from vision.assemble.assignment import Assembled, assemble
 from vision.assemble.voting import name_cards
 from vision.assemble.warnings import count_warnings, photo_warnings
 from vision.options import ReadOptions
+from vision.piles.table import with_piles
 from vision.read.index import Index
 from vision.read.reader import IndexReader, Outputs
 from vision.results import Reading
@@ -64,4 +65,5 @@ async def read_cards(
     possible = name_cards([card for card in assembled if not card.counted], options.packs)
     warnings = (*count_warnings(cards, options), *await photo_warnings(search.reader, counted))
     size = picture.size
-    return Reading(tuple(card.result(size) for card in cards), tuple(card.result(size) for card in possible), warnings)
+    reading = Reading(tuple(card.result(size) for card in cards), tuple(c.result(size) for c in possible), warnings)
+    return with_piles(reading, size) if options.piles else reading

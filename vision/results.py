@@ -60,6 +60,17 @@ class ReadCard:
     runners_up: tuple[Guess, ...]
     outline: Quad
     indices: tuple[Quad, ...]
+    pile: int | None = None
+    """In a photo of the whole table, a number from 1 that the cards of one hand share."""
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    """These cards, by their places in `Reading.cards`, might belong in another pile: none, or even a new one."""
+
+    cards: tuple[int, ...]
+    pile: int | None
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -69,3 +80,10 @@ class Reading:
     cards: tuple[ReadCard, ...]
     possible: tuple[ReadCard, ...] = ()
     warnings: tuple[Notice, ...] = ()
+    bearings: tuple[float, ...] = ()
+    """Where each pile lies round the middle of the table, in degrees anticlockwise from the bottom of the photo."""
+    regroupings: tuple[Regrouping, ...] = ()
+
+    @property
+    def piles(self) -> dict[int, list[ReadCard]]:
+        return {n: [card for card in self.cards if card.pile == n] for n in range(1, len(self.bearings) + 1)}

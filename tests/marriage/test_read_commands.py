@@ -29,7 +29,7 @@ def test_a_bad_file_is_named_and_the_rest_are_still_read():
     done = marriage("read", "--json", "--expect", "7", "notes.jpg", "hand.jpg")
     bad, good = map(json.loads, done.stdout.splitlines())
     assert done.exit_code == 2
-    assert bad == {"photo": "notes.jpg", "error": "notes.jpg: not a photo (JPEG, HEIC, PNG or WebP)"}
+    assert bad == {"photo": "notes.jpg", "error": "notes.jpg: not a photo (JPEG, HEIC, PNG, WebP or AVIF)"}
     assert bad["error"] in done.stderr
     assert sorted(card["card"] for card in good["cards"]) == CARDS
     assert good["cards"][0].keys() == {"card", "confidence", "doubtful", "runners_up", "outline", "indices"}

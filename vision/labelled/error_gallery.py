@@ -24,5 +24,7 @@ def contact_sheet(outcomes: Sequence[Outcome]) -> Image.Image:
         picture.thumbnail((_CELL - 8, _CELL - 8))
         sheet.paste(picture, (x, y + _CAPTION))
         missed, extra = (" ".join(cards.elements()) or "none" for cards in (outcome.missed, outcome.extra))
-        pen.text((x + 4, y + 4), f"{outcome.case.photo.name}\nmissed: {missed}   extra: {extra}", "white", font)
+        wrong = max(len(outcome.wrong_hands), len(outcome.wrong_piles))
+        faults = f"missed: {missed}   extra: {extra}" + f"   wrong piles: {wrong}" * bool(wrong)
+        pen.text((x + 4, y + 4), f"{outcome.case.photo.name}\n{faults}", "white", font)
     return sheet

@@ -1,0 +1,1 @@
+"""Groups the cards of a whole table into hands."""
