@@ -4,8 +4,10 @@ import zipfile
 from collections import Counter
 
 import pytest
+from hypothesis import given
 from PIL import Image
 
+from tests.any_input import SEEDED, mangled_bytes, mangled_data
 from vision import PhotoError, open_photo
 from vision.labelled.labels import LabelError, Place, load_cases
 
@@ -89,3 +91,24 @@ def test_what_is_wrong_with_a_zip_file_is_named(tmp_path):
     path.write_bytes(whole[:-30])
     with pytest.raises(LabelError, match="cannot be read as a zip file"):
         load_cases(path)
+
+
+FULL_LINE = LINE | {
+    "set": "ours",
+    "optional": ["4D"],
+    "expect": 3,
+    "places": [[0.1, 0.2], None, [1, 0]],
+    "checked": [True, False, False],
+    "hands": [["9S", "KH"]],
+}
+
+
+@SEEDED
+@given(mangled_data(FULL_LINE).map(lambda data: json.dumps(data).encode()) | mangled_bytes(FULL_LINE))
+def test_any_line_gives_a_case_or_a_refusal(tmp_path, content):
+    (tmp_path / "labels.jsonl").write_bytes(content)
+    with pytest.raises((LabelError, PhotoError)) as refusal:
+        [case] = load_cases(tmp_path)
+        assert {place.card for place in case.places} <= set(case.cards)
+        open_photo(case.photo)  # there is none
+    assert str(refusal.value).encode().count(b": ") >= 1
