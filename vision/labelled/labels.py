@@ -72,8 +72,9 @@ def load_cases(labels: Path) -> list[Case]:
     cases = []
     for number, line in enumerate(_LINE_END.split(text), 1):
         try:
-            if line.strip("\ufeff").strip():
-                cases.append(_case(parse_json_text(line, number), file))
+            if bare := line.strip("\ufeff").strip():
+                whole = bare.startswith("{") and bare.endswith("}")
+                cases.append(_case(parse_json_text(line, number) if whole else None, file))
         except ValueError as error:
             raise LabelError(f"{path}, line {number}: {' '.join(str(error).splitlines())}") from error
     if not cases:
@@ -100,7 +101,7 @@ def _beside(file: Path | zipfile.Path, name: str) -> Traversable:
 
 def _case(record: object, file: Path | zipfile.Path) -> Case:
     if not isinstance(record, dict):
-        raise ValueError('each line must be an object with "photo" and "cards"')
+        raise ValueError('each line must be one whole JSON object, with "photo" and "cards"')
     fields = Fields(record, _KEYS)
     fields.require("photo", "cards")
     photo, expect = fields.text("photo"), fields.number("expect")

@@ -71,6 +71,12 @@ def test_a_bad_line_is_named_with_its_cause(load, changes, cause):
         load(**changes)
 
 
+def test_one_long_json_list_is_told_apart_from_lines(tmp_path):
+    (tmp_path / "labels.jsonl").write_text(json.dumps([LINE], indent=2))
+    with pytest.raises(LabelError, match="line 1: each line must be one whole JSON object"):
+        load_cases(tmp_path)
+
+
 @pytest.mark.parametrize(("name", "folder"), [("hands.zip", ""), ("hands.zip", "hands/"), ("download", "")])
 def test_a_zip_file_is_read_without_unpacking(tmp_path, name, folder):
     [case] = load_cases(zipped(tmp_path / name, folder))
