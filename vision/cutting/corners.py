@@ -8,17 +8,20 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
-from vision.find.spines import find
-from vision.read.indices import Index, Pyramid, read_indices
-from vision.runtime.networks import Network
+from vision.find.finder import find_spines
+from vision.read.index import Index
+from vision.read.reader import IndexReader
+from vision.runtime.networks import OnnxRuntime
+from vision.runtime.pictures import ArrayPicture
+from vision.runtime.protocols import run_now
 from vision.shipped import shipped_models
 
 _MARGIN, _CARD_PIXELS = 60, 150
 
 
 @cache
-def shipped_networks() -> tuple[Network, Network]:
-    return Network(shipped_models(), "finder"), Network(shipped_models(), "reader")
+def shipped_runtime() -> OnnxRuntime:
+    return OnnxRuntime(shipped_models())
 
 
 def _folded(index: Index, size: Floats) -> Index | None:
@@ -34,11 +37,11 @@ def _folded(index: Index, size: Floats) -> Index | None:
 
 
 def corner_indices(face: Pixels) -> list[Index]:
-    finder, reader = shipped_networks()
+    runtime = shipped_runtime()
     picture = cv2.copyMakeBorder(face, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_CONSTANT, value=(70, 90, 80))
     picture = cv2.convertScaleAbs(picture, alpha=0.88)
-    spines, scores = find(finder, cv2.blur(picture, (2, 2)), _CARD_PIXELS / len(face))
-    found = read_indices(reader, Pyramid(picture), spines[:12], scores[:12])
+    seen = run_now(find_spines(runtime, ArrayPicture(cv2.blur(picture, (2, 2))), _CARD_PIXELS / len(face)))["output"]
+    found = run_now(IndexReader(runtime, ArrayPicture(picture)).read(seen.spines[:12], seen.scores[:12]))
     folded = (_folded(index, np.array(face.shape[1::-1])) for index in found)
     return [index for index in folded if index]
 

@@ -5,9 +5,12 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.assemble.assignment import Assembled, assemble
-from vision.cutting.corners import shipped_networks
+from vision.cutting.corners import shipped_runtime
 from vision.cutting.outlines import area, holds
-from vision.multiscale import search
+from vision.read.reader import IndexReader
+from vision.runtime.pictures import ArrayPicture
+from vision.runtime.protocols import run_now
+from vision.search import IndexSearch
 
 _MOST_OVERLAP = 0.06
 
@@ -37,7 +40,7 @@ def _holds_two(quad: Floats, diagonals: list[Floats]) -> bool:
 
 def with_faint_cards(pixels: Pixels, quads: list[Floats]) -> list[Floats]:
     """Neighbours that ran together into one quad are parted too."""
-    cards = assemble(search(*shipped_networks(), pixels))
+    cards = assemble(run_now(IndexSearch(IndexReader(shipped_runtime(), ArrayPicture(pixels))).run()))
     seen = [(card.outline, diagonal) for card in cards if (diagonal := _diagonal(card)) is not None]
     quads = [quad for quad in quads if not _holds_two(quad, [diagonal for _, diagonal in seen])]
     edged, faint = [], []

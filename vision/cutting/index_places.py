@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.cutting.faces import HEIGHT, ink_of
-from vision.read.indices import Index
+from vision.read.index import Index
 
 _LEAST_FOUND = 16
 _INKED = 0.3

@@ -15,7 +15,7 @@ from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.cutting.outlines import area, card_outlines
 from vision.cutting.rows import in_rows, upright
 from vision.photo.files import Photo
-from vision.read.indices import Index
+from vision.read.index import Index
 
 """In the order of SUITS. The last is optional."""
 _LEAST_AREA = 70 * 100
