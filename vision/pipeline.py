@@ -9,6 +9,7 @@ from vision.assemble.assignment import Assembled, assemble
 from vision.assemble.voting import name_cards
 from vision.assemble.warnings import count_warnings, photo_warnings
 from vision.options import ReadOptions
+from vision.piles.second_look import with_second_looks
 from vision.piles.table import with_piles
 from vision.read.index import Index
 from vision.read.reader import IndexReader, Outputs
@@ -50,6 +51,8 @@ async def assemble_cards(
     if expect and sum(card.counted and card.whole > 0.5 for card in assembled) < expect:
         indices = await search.look_again()
         assembled = assemble(indices, expect)
+    if options.piles:
+        assembled = await with_second_looks(search, assembled)
     if adapter and (more := await adapter.more(search, assembled, options)):
         assembled = assemble(_replacing(indices, more), expect)
     return search, assembled

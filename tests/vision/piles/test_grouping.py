@@ -95,7 +95,10 @@ def test_outlines_of_no_size_or_all_in_one_place_are_still_grouped():
 
 def read(places, doubtful=False, zoom=1):
     quads = (seen(places, shape=shape) / 3000 for shape in (CARD, INDEX * zoom))
-    return tuple(ReadCard("AS", 0.9, doubtful, (), outline, (index,)) for outline, index in zip(*quads, strict=True))
+    return tuple(
+        ReadCard("AS", 0.9 if doubtful else 1, doubtful, (), outline, (index,))
+        for outline, index in zip(*quads, strict=True)
+    )
 
 
 def test_half_seen_cards_are_offered_to_the_hand_they_lie_in_and_doubtful_discards_are_not_counted():
@@ -111,3 +114,18 @@ def test_one_far_hand_is_enough_for_a_warning():
     places = ring(21, 21, 6)
     reading = with_piles(Reading(read(places[:42]) + read(places[42:], zoom=0.4)), (3000, 3000))
     assert reading.warnings == (Notice("too_far"),)
+
+
+def test_a_lone_doubtful_card_takes_no_seat_but_is_asked_about():
+    places = ring(21, 1, 12, 6)
+    cards = read(places[:21]) + read(places[21:22], doubtful=True) + read(places[22:])
+    reading = with_piles(Reading(cards), (3000, 3000))
+    assert [len(pile) for pile in reading.piles.values()] == [21, 12, 6]
+    assert [(doubt.cards, doubt.pile) for doubt in reading.regroupings] == [((21,), 4)]
+
+
+@pytest.mark.parametrize(("doubtful", "warnings"), [(1, ()), (4, (Notice("blurred"),))])
+def test_blur_is_warned_of_only_where_it_has_left_doubts(doubtful, warnings):
+    places = ring(21, 12, 6)
+    cards = read(places[:doubtful], doubtful=True) + read(places[doubtful:])
+    assert with_piles(Reading(cards, (), (Notice("blurred"),)), (3000, 3000)).warnings == warnings
