@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from marriage.commands.refusal import refuse
 from marriage.home import data_folder
+from marriage.terminal import say
 
 
 def serve(
@@ -12,24 +14,19 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="Port to listen on; 0 picks a free one.")] = 8000,
 ) -> None:
     """Keep score on everyone's phones, over the home Wi-Fi."""
-    import segno
-
+    from marriage.qr_code import print_qr_code
     from webapp import Server, StartError
 
     try:
         server = Server(data_folder(), host, port)
     except StartError as error:
-        typer.echo(f"error: {error}", err=True)
-        raise typer.Exit(2) from error
+        refuse(error)
 
     if server.phone_urls:
-        try:
-            segno.make_qr(server.phone_urls[0]).terminal(compact=True)
-        except UnicodeEncodeError:  # output that is not UTF-8 has no half blocks
-            segno.make_qr(server.phone_urls[0]).terminal()
-        typer.echo(f"On phones on the same Wi-Fi: {' or '.join(server.phone_urls)}")
+        print_qr_code(server.phone_urls[0])
+        say(f"On phones on the same Wi-Fi: {' or '.join(server.phone_urls)}")
     else:
-        typer.echo("Phones cannot join: this address is on no network that they share.")
-    typer.echo(f"On this computer: {server.own_url}")
-    typer.echo(f"Evenings are kept in {data_folder()}. Press Ctrl+C to stop.")
+        say("Phones cannot join: this address is on no network that they share.")
+    say(f"On this computer: {server.own_url}")
+    say(f"Evenings are kept in {data_folder()}. Press Ctrl+C to stop.")
     server.run()

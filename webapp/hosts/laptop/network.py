@@ -1,9 +1,15 @@
 """This machine's own addresses, read from its interfaces without sending anything."""
 
+import re
 from ipaddress import IPv4Address, ip_address
 
 _EVERY_INTERFACE = ("0.0.0.0", "::", "*", "")
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "tun", "utun", "tailscale", "wg")
+# What containers, virtual machines and VPNs call their adapters, on Linux, macOS and Windows.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(br-|bridge|cni|docker|feth|lx[cd]br|podman|ppp|tap|u?tun|vbox|veth|virbr|vmnet|vnic|wg|zt)"
+    r"|tailscale|tunnel|virtual|vpn|zerotier",
+    re.IGNORECASE,
+)
 
 
 def is_own(address: str) -> bool:
@@ -41,7 +47,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _unlikelihood(adapter: str, address: IPv4Address) -> tuple[bool, bool, bool]:
-    virtual = any(word in adapter.lower() for word in _VIRTUAL_ADAPTERS)
+    virtual = bool(_VIRTUAL_ADAPTER.search(adapter))
     return virtual, not address.is_private, not str(address).startswith("192.168.")
 
 
