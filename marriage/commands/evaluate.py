@@ -10,7 +10,6 @@ from marriage.commands.reader_options import AsJson, Deck, Models, load_reader
 from marriage.commands.refusal import refuse
 from marriage.commands.timing import timed_read
 from marriage.terminal import say
-from vision.options import ReadOptions
 
 _ROW = (
     "{name:14} {photos:4} photos  exact {exact:6.1%}  recall {recall:6.1%}  precision {precision:6.1%}  "
@@ -31,6 +30,7 @@ def evaluate(
     from vision.labelled.error_gallery import MOST_PHOTOS, contact_sheet
     from vision.labelled.evaluation import Outcome, figures
     from vision.labelled.labels import LabelError, load_cases
+    from vision.options import ReadOptions
 
     reader = load_reader(models, deck)
     try:

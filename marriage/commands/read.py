@@ -13,7 +13,6 @@ from marriage.commands.reader_options import AsJson, Deck, Models, load_reader
 from marriage.commands.refusal import BAD_INPUT, refuse
 from marriage.commands.timing import timed_read
 from marriage.terminal import say
-from vision.options import ReadOptions
 
 if TYPE_CHECKING:
     from vision import Photo, ReadCard, Reading
@@ -83,6 +82,7 @@ def read(
 ) -> None:
     """Read the face-up cards in each photo."""
     from vision import PhotoError
+    from vision.options import ReadOptions
 
     reader, taken, failed = load_reader(models, deck), {Path(name).resolve() for name in photos if draw}, False
     for name in photos:

@@ -4,13 +4,14 @@ import time
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
 
-from vision.options import ReadOptions
-
 if TYPE_CHECKING:
     from vision import CardReader, Photo, Reading
+    from vision.options import ReadOptions
 
 
-def timed_read(reader: "CardReader", path: Traversable | str, options: ReadOptions) -> tuple["Photo", "Reading", float]:
+def timed_read(
+    reader: "CardReader", path: Traversable | str, options: "ReadOptions"
+) -> tuple["Photo", "Reading", float]:
     """The seconds run from the file to its cards."""
     from vision import open_photo
 
