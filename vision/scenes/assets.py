@@ -1,6 +1,8 @@
 """Fetches the typefaces and pictures that `datasets/assets.toml` lists, and finds them again."""
 
 import json
+import random
+import re
 import shutil
 import subprocess
 import tarfile
@@ -16,6 +18,7 @@ from PIL import Image
 Split = Literal["training", "validation"]
 _TOOLS = ("npm", "apt-get", "dpkg-deb", "rsvg-convert")
 _SHEET_COLUMNS, _SHEET_ROWS = 13, 5
+_ICON_SIDE, _ICONS_ACROSS, _HELD_OUT_EVERY = 192, 25, 6
 
 
 class AssetError(RuntimeError):
@@ -29,15 +32,18 @@ class Assets:
     fonts: tuple[Path, ...] = ()
     courts: tuple[Path, ...] = ()
     backgrounds: tuple[Path, ...] = ()
+    display_fonts: tuple[Path, ...] = ()
+    clip_art: tuple[Path, ...] = ()
 
     @classmethod
     def under(cls, folder: Path, split: Split) -> "Assets":
-        return cls(*(tuple(sorted(folder.glob(f"{kind}/*"))) for kind in (f"fonts/{split}", "courts", "backgrounds")))
+        kinds = f"fonts/{split}", "courts", "backgrounds", f"display_fonts/{split}", f"clip_art/{split}"
+        return cls(*(tuple(sorted(folder.glob(f"{kind}/*"))) for kind in kinds))
 
 
 def fetch_assets(folder: Path) -> None:
     """Fill `folder`, unless an earlier call finished doing so."""
-    record = folder / "fonts.json"
+    record = folder / "packages.json"
     if record.exists():
         return
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
@@ -46,7 +52,10 @@ def fetch_assets(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         _fetch_courts(recipe["courts"], Path(scratch), folder / "courts")
         _fetch_backgrounds(recipe["backgrounds"], Path(scratch), folder / "backgrounds")
-        record.write_text(json.dumps(_fetch_fonts(recipe["fonts"], Path(scratch), folder / "fonts"), indent=1))
+        licences = _fetch_clip_art(recipe["clip_art"], Path(scratch), folder / "clip_art")
+        for kind in ("fonts", "display_fonts"):
+            licences |= _fetch_fonts(recipe[kind], Path(scratch), folder / kind)
+        record.write_text(json.dumps(licences, indent=1))
 
 
 def _run(folder: Path, *command: str) -> str:
@@ -78,6 +87,39 @@ def _fetch_fonts(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, 
             for file, data in contents.items():
                 (out / split / file).write_bytes(data)
     return licences
+
+
+def _fetch_clip_art(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
+    """Return each set's package version and licence."""
+    licences = {}
+    for name in recipe["sets"]:
+        archive = _run(scratch, "npm", "pack", "--silent", f"@iconify-json/{name}").strip()
+        with tarfile.open(scratch / archive) as tar:
+            streams = (tar.extractfile(f"package/{file}.json") for file in ("package", "icons"))
+            package, icons = (json.load(stream) for stream in streams if stream)
+        licences[name] = f"{package['version']} {package['license']}"
+        wanted = sorted(icon for icon in icons["icons"] if not re.search(recipe["leave_out"], icon))
+        bodies = [icons["icons"][icon]["body"] for icon in random.Random(0).sample(wanted, _ICONS_ACROSS**2)]
+        for number, picture in enumerate(_rendered(bodies, icons["width"], scratch)):
+            folder = out / ("training" if number % _HELD_OUT_EVERY else "validation")
+            folder.mkdir(parents=True, exist_ok=True)
+            picture.crop(picture.getbbox()).save(folder / f"{name}-{number}.png")
+    return licences
+
+
+def _rendered(bodies: list[str], side: int, scratch: Path) -> list[Image.Image]:
+    """Square SVG icons, drawn side by side in one call."""
+    cells = [divmod(number, _ICONS_ACROSS) for number in range(len(bodies))]
+    placed = "".join(
+        f'<svg x="{x * side}" y="{y * side}" width="{side}" height="{side}">{body}</svg>'
+        for (y, x), body in zip(cells, bodies, strict=True)
+    )
+    whole = f'viewBox="0 0 {side * _ICONS_ACROSS} {side * _ICONS_ACROSS}"'
+    (scratch / "icons.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" {whole}>{placed}</svg>', "utf-8")
+    _run(scratch, "rsvg-convert", "-w", str(_ICON_SIDE * _ICONS_ACROSS), "-o", "icons.png", "icons.svg")
+    with Image.open(scratch / "icons.png") as page:
+        step = _ICON_SIDE
+        return [page.crop((x * step, y * step, (x + 1) * step, (y + 1) * step)) for y, x in cells]
 
 
 def _fetch_courts(recipe: dict[str, Any], scratch: Path, out: Path) -> None:

@@ -1,4 +1,4 @@
-"""What the room and the phone do to a scene: tilt, light, shadow, glare, blur and noise."""
+"""What the room and the phone do to a scene: tilt, light, shadow, glare, blur, noise and compression."""
 
 import math
 
@@ -51,25 +51,42 @@ def _glare(rng: Rng, picture: Pixels) -> Pixels:
 
 
 def _shake(rng: Rng, picture: Pixels, length: float) -> Pixels:
-    angle, kernel = rng.uniform(0, math.pi), np.zeros((9, 9), np.float32)
-    for along in np.linspace(-0.5, 0.5, 9) * min(length, 8):
-        kernel[round(4 + along * math.sin(angle)), round(4 + along * math.cos(angle))] += 1 / 9
+    angle, kernel = rng.uniform(0, math.pi), np.zeros((11, 11), np.float32)
+    for along in np.linspace(-0.5, 0.5, 11) * min(length, 10):
+        kernel[round(5 + along * math.sin(angle)), round(5 + along * math.cos(angle))] += 1 / 11
     return cv2.filter2D(picture, -1, kernel)
+
+
+def _forwarded(rng: Rng, picture: Pixels, index_pixels: float) -> Pixels:
+    """Shrunk and compressed, as by a chat app. A far corner of the carpet keeps as little detail."""
+    zoom = min(rng.uniform(17, 32) / index_pixels, 1)
+    small = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 85)])[1]
+    return cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)), (picture.shape[1], picture.shape[0]))
+
+
+def greyscale(picture: Pixels) -> Pixels:
+    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
 
 def photograph(rng: Rng, scene: Pixels, index_pixels: float) -> Pixels:
     """Blur is bounded by the height of an index, so that labels stay legible."""
     height, width = scene.shape[:2]
     picture = cv2.multiply(scene, _light(rng, (width, height)), scale=1 / 128)
-    if rng.odds(0.25):
+    hurried = rng.odds(0.15)  # a careless photo has its faults together
+    if rng.odds(0.6 if hurried else 0.22):
         picture = _glare(rng, picture)
-    if rng.odds(0.15):
-        picture = _shake(rng, picture, index_pixels * rng.uniform(0.04, 0.11))
+    if hurried:
+        picture = cv2.convertScaleAbs(picture, alpha=rng.uniform(0.55, 1))
+    if rng.odds(0.7 if hurried else 0.12):
+        picture = _shake(rng, picture, index_pixels * rng.uniform(0.04, 0.15 if hurried else 0.11))
     picture = cv2.GaussianBlur(picture, (0, 0), max(0.3, index_pixels * rng.log_uniform(0.005, 0.034)))
-    grain = rng.arrays.standard_normal((height // 2, width // 2, 3), np.float32) * rng.log_uniform(0.5, 7)
+    grain = rng.arrays.standard_normal((height // 2, width // 2, 3), np.float32)
+    grain *= rng.log_uniform(2 if hurried else 0.5, 7)
     picture = cv2.add(picture, cv2.resize(grain, (width, height)), dtype=cv2.CV_8U)
     if rng.odds(0.4):
         amount = rng.uniform(0.3, 1.3)
         picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.6), -amount, 0)
     tones = (np.linspace(0, 1, 256) ** rng.log_uniform(0.75, 1.4) * 255).astype(np.uint8)
-    return cv2.LUT(picture, tones)
+    picture = cv2.LUT(picture, tones)
+    return _forwarded(rng, picture, index_pixels) if rng.odds(0.12) else picture

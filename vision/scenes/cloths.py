@@ -23,7 +23,7 @@ def load_picture(path: Path) -> Pixels:
         return np.asarray(picture.convert("RGB"))
 
 
-_background = lru_cache(maxsize=32)(load_picture)
+background = lru_cache(maxsize=32)(load_picture)
 
 
 def blotches(rng: Rng, cells: Size, size: Size) -> Floats:
@@ -101,7 +101,7 @@ def _surface(rng: Rng, assets: Assets, size: Size) -> Pixels:
         # Court art, larger than life: what a photo taken from close by looks like at the wrong scale.
         return _turned(rng, load_picture(rng.choice(assets.courts)), size, rng.log_uniform(1, 4))
     if assets.backgrounds and rng.odds(0.1):
-        return _turned(rng, _background(rng.choice(assets.backgrounds)), size, rng.log_uniform(0.6, 2))
+        return _turned(rng, background(rng.choice(assets.backgrounds)), size, rng.log_uniform(0.6, 2))
     return rng.choices([_plain, pattern, _mottled, _print], [4, 3, 2, 1.5])[0](rng, size)
 
 

@@ -11,21 +11,25 @@ from vision.classes import CARDS, JOKER, SUITS
 from vision.scenes import camera, cloths, layouts
 from vision.scenes.assets import Assets
 from vision.scenes.camera import move, project
-from vision.scenes.printing import BACK, FOREIGN, Deck
+from vision.scenes.glyphs import FOREIGN_RANKS
+from vision.scenes.printing import BACK, Deck
 from vision.scenes.rng import Rng
 
 TILE = 512
-FACES = (*CARDS, *(FOREIGN + suit for suit in SUITS))
-_FOREIGN_SHARE = 0.08
+FOREIGN_LETTERS = tuple(dict.fromkeys(FOREIGN_RANKS))
+FACES = (*CARDS, BACK, *(letter + suit for letter in FOREIGN_LETTERS for suit in SUITS))
+_FOREIGN_SHARE = 0.1
 LABEL = np.dtype(
     [
         ("owner", "u2"),  # shared by the indices of one physical card
-        ("card", "u1"),  # its place in FACES
+        ("card", "u2"),  # its place in FACES
+        ("printed", "?"),  # false on a back, and on a joker with no index: the label is where one would be
         ("right", "?"),  # in the card's top right corner, seen with the index upright
         ("top", "f4", 2),
         ("bottom", "f4", 2),
         ("across", "f4", 2),  # from the card's left index to its right one, whether or not both are printed
         ("along", "f4", 2),  # to the index at the far end of the same long edge
+        ("corners", "f4", (3, 2)),  # the card's top left, top right and bottom left, seen with the index upright
         ("rank_seen", "f4"),
         ("suit_seen", "f4"),
     ]
@@ -38,6 +42,7 @@ def legible(labels: Floats) -> Floats:
 
 def cards_shown(labels: Floats) -> tuple[list[str], list[str]]:
     """The physical cards with a legible index, and those with only half-covered ones."""
+    labels = labels[labels["card"] != FACES.index(BACK)]
     names = {int(label["owner"]): FACES[label["card"]] for label in labels}
     clear = set(labels["owner"][legible(labels)].tolist())
     return [names[owner] for owner in names if owner in clear], [names[owner] for owner in names if owner not in clear]
@@ -113,6 +118,7 @@ def _labels(owners: Pixels, laid: Laid, number: int) -> list[tuple[object, ...]]
     box, width, labels = laid.deck.index_box(laid.card), laid.deck.width, []
     middle = (box.top + box.bottom) / 2
     for place in (laid.place, laid.place @ move(width, 1, np.pi)):
+        corners = project(place, np.array([(0, 0), (width, 0), (0, 1)]))
         for right in (False, True)[: 1 + laid.deck.has_right_indices(laid.card)]:
             x = width - box.x if right else box.x
             seen = [
@@ -122,8 +128,8 @@ def _labels(owners: Pixels, laid: Laid, number: int) -> list[tuple[object, ...]]
             marks = [(x, box.top), (x, box.bottom), (box.x, middle), (width - box.x, middle), (x, middle)]
             top, bottom, left_index, right_index, here, far = project(place, np.array([*marks, (x, 1 - middle)]))
             if any(seen):
-                shape = top, bottom, right_index - left_index, far - here
-                labels.append((number, FACES.index(laid.card), right, *shape, *seen))
+                shape = top, bottom, right_index - left_index, far - here, corners
+                labels.append((number, FACES.index(laid.card), laid.deck.has_index(laid.card), right, *shape, *seen))
     return labels
 
 
@@ -132,8 +138,7 @@ def compose(rng: Rng, scene: Pixels, cards: Sequence[Laid]) -> Floats:
     owners, shadow = np.zeros(scene.shape[:2], np.uint16), rng.log_uniform(0.06, 0.6)
     for number, laid in enumerate(cards, 1):
         _lay(rng, scene, owners, laid, number, shadow)
-    faces = [(laid, number) for number, laid in enumerate(cards, 1) if laid.card != BACK]
-    return np.array([label for laid, number in faces for label in _labels(owners, laid, number)], LABEL)
+    return np.array([label for n, laid in enumerate(cards, 1) for label in _labels(owners, laid, n)], LABEL)
 
 
 def _in_tile(laid: Laid) -> bool:
@@ -150,16 +155,16 @@ def training_tile(rng: Rng, assets: Assets) -> tuple[Pixels, Floats]:
 
 def deck_tile(rng: Rng, deck: Deck, assets: Assets, foreign_share: float = 0) -> tuple[Pixels, Floats]:
     """Teaching leaves foreign letters out, since they may be the very ones that it is giving a meaning to."""
-    index_pixels = rng.log_uniform(29, 56) if rng.odds(0.75) else rng.uniform(56, 84)
+    index_pixels = rng.log_uniform(*rng.choices([(22, 29), (29, 56), (56, 84)], [25, 62, 13])[0])
     zoom = index_pixels / deck.index_height
     reach = TILE * 0.7 / zoom
     distance = rng.uniform(2.2, 5) * max(reach, 1.5)
     view = move(TILE / 2, TILE / 2, zoom=zoom) @ camera.tilted_view(rng, 60, distance)
-    cards, card = [], JOKER
+    cards, card, back_share = [], JOKER, rng.choice([0.02, 0.02, 0.15])
     for place in layouts.crowded_table(rng, deck, reach) if rng.odds(0.97) else []:
         if not rng.odds(0.12):
-            kinds = [rng.choice(CARDS), JOKER, BACK, FOREIGN + rng.choice(SUITS)]
-            card = rng.choices(kinds, [0.94, deck.joker_share, 0.03, foreign_share])[0]
+            kinds = [rng.choice(CARDS), JOKER, BACK, rng.choice(FOREIGN_RANKS) + rng.choice(SUITS)]
+            card = rng.choices(kinds, [0.94, deck.joker_share, back_share, foreign_share])[0]
         cards.append(Laid(deck, card, view @ place))
     scene = cloths.cloth(rng, assets, (TILE, TILE))
     labels = compose(rng, scene, [laid for laid in cards if _in_tile(laid)])

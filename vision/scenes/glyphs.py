@@ -13,8 +13,11 @@ from vision.scenes.assets import Assets
 from vision.scenes.rng import Rng
 from vision.scenes.strokes import Pen, Stroke, curve
 
-FOREIGN_RANKS = (*"BBBBBVVRR11TFFCCGHLMNPPSUWXYZÞß", "11", "12", "13", "Bu", "Cv", "Ro", "Fa", "Hr")
-"""Other countries' letters and their like, the commonest repeated. The Swedish ones are held out to test `teach`."""
+FOREIGN_RANKS = (
+    *"BBBBDDDDVVRR11TFFCCGHLMNPPSUWXYZÞßÆ",
+    *("11", "12", "13", "Bu", "Cv", "Ro", "Fa", "Hr", "Da", "Kr", "Kg", "Ob", "Un", "Re", "So", "As", "Vr", "Jn"),
+)
+"""Other countries' letters and their like, the commonest repeated. The Swedish E and Kn are held out for tests."""
 
 
 def trimmed(mask: Pixels) -> Pixels:
@@ -23,7 +26,7 @@ def trimmed(mask: Pixels) -> Pixels:
 
 
 @lru_cache(maxsize=8192)
-def _typeset(text: str, font_file: Path | None) -> Pixels:
+def typeset(text: str, font_file: Path | None) -> Pixels:
     font = ImageFont.truetype(font_file, 120) if font_file else ImageFont.load_default(120)
     sheet = Image.new("L", (140 * len(text) + 60, 220))
     ImageDraw.Draw(sheet).text((30, 20), text, 255, font)
@@ -42,7 +45,7 @@ class Lettering:
         self._extra_weight = rng.choice([1, 1, 1, 3, 5])
 
     def letter(self, text: str) -> Pixels:
-        return _typeset(text, self._font)
+        return typeset(text, self._font)
 
     def rank(self, rank: str) -> Pixels:
         stroked = self._rng.odds(self._stroked_share) or (rank == "10" and self._rng.odds(0.3))
@@ -117,7 +120,7 @@ def star_mask(rng: Rng) -> Pixels:
     points = rng.choice([5, 5, 5, 5, 4, 6, 8])
     turns, radii = np.arange(2 * points) * np.pi / points, [0.5, rng.uniform(0.17, 0.26)] * points
     star = _filled([(r * np.sin(turn), 0.5 - r * np.cos(turn)) for turn, r in zip(turns, radii, strict=True)])
-    if points == 5 and rng.odds(0.6):
+    if points == 5 and rng.odds(0.5):
         return star
     ring = np.zeros((140, 140), np.uint8)
     cv2.circle(ring, (70, 70), 65, (255,), rng.choice([-1, -1, 5, 10]), cv2.LINE_AA)

@@ -11,9 +11,10 @@ from vision.classes import JOKER
 from vision.cutting.card_set import Card
 from vision.scenes import camera, cloths, layouts
 from vision.scenes.assets import Assets
+from vision.scenes.blank import IndexBox
 from vision.scenes.composition import compose
 from vision.scenes.hands import deal, framed
-from vision.scenes.printing import Deck, IndexBox
+from vision.scenes.printing import Deck
 from vision.scenes.rng import Rng
 
 _HAND_PHOTO = (1600, 1200)
@@ -42,6 +43,9 @@ class PhotographedDeck(Deck):
             return super().index_box(card)
         place, (height, width) = self._cards[card].place, self._cards[card].face.shape[:2]
         return IndexBox(place.x * self.width * height / width, place.half_width, place.top, place.split, place.bottom)
+
+    def has_index(self, card: str) -> bool:
+        return card in self._cards or super().has_index(card)
 
     def has_right_indices(self, card: str) -> bool:
         return self._cards[card].place.on_right if card in self._cards else super().has_right_indices(card)

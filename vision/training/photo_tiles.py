@@ -9,10 +9,17 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
 from vision.labelled.hand_labels import NamedIndex
-from vision.read.indices import Pyramid
+from vision.read.indices import Index, Pyramid
 from vision.scenes.composition import LABEL, TILE
 from vision.scenes.rng import Rng
 from vision.training.tiles import save_tile
+
+_CARD_OVER_SPANS = np.array([(-0.13, -0.17), (1.13, -0.17), (-0.13, 1.17)])
+
+
+def _corners(index: Index) -> Floats:
+    left_index = index.centre - index.across * (index.right > 0.5)
+    return np.asarray(left_index + _CARD_OVER_SPANS @ np.array([index.across, index.along]))
 
 
 def _labels(indices: Sequence[NamedIndex], zoom: float, shift: Floats) -> Floats:
@@ -23,8 +30,8 @@ def _labels(indices: Sequence[NamedIndex], zoom: float, shift: Floats) -> Floats
         spine = index.spine * zoom + shift
         seen = np.asarray(((spine >= 0) & (spine < TILE)).all(1)) * (1 if index.legible > 0.5 else 0.55)
         if seen.any():
-            shape = *spine, index.across * zoom, index.along * zoom
-            labels.append((owner, CARDS.index(named.card), index.right > 0.5, *shape, *seen))
+            shape = *spine, index.across * zoom, index.along * zoom, _corners(index) * zoom + shift
+            labels.append((owner, CARDS.index(named.card), True, index.right > 0.5, *shape, *seen))
     return np.array(labels, LABEL)
 
 
