@@ -1,5 +1,5 @@
 # A slim YOLO pose model. Indices are small, so it has one head, at stride 8.
-nc: 1
+nc: 2  # an index; the top left corner of a joker that has none
 kpt_shape: [2, 2]
 reg_max: 1
 activation: torch.nn.ReLU()

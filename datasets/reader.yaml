@@ -1,5 +1,5 @@
-# A slim YOLO classifier for 64 × 64 crops. Its outputs are laid out in vision/crops.py.
-nc: 30
+# A slim YOLO classifier for 64 × 64 crops. vision/training/reader_task.py lays out its outputs, and sets nc.
+nc: 1
 activation: torch.nn.ReLU()
 backbone:
   - [-1, 1, Conv, [16, 3, 2]]

@@ -19,18 +19,21 @@ OUTPUTS = 7
 USUAL_CORNERS = np.array([(0, 0), (0.68, 0), (0, 1)])
 CORNER_UNIT = 0.1
 
-_SPINE = np.array([(0.27, 0.1), (0.27, 0.9)])
+_MIDDLE = np.array([0.27, 0.48])
+_FRAME = np.diag([0.62, 0.8])
+"""Narrower than it is long, since an overlapped card shows only its left side."""
 
 
-def crop_spine(edge: Floats) -> Floats:
-    """The spine whose crop shows this card, with a margin all round."""
-    return np.asarray(edge[0] + _SPINE @ crops.frame(edge))
+def transforms(edges: Floats, mirrored: bool = False) -> Floats:
+    """What `Picture.crops` takes, to show these cards with a margin all round. Takes one edge or many."""
+    frames = crops.frame(edges, mirrored)
+    return crops.transforms(edges[..., 0, :] + _MIDDLE @ frames, _FRAME @ frames)
 
 
-def edge_of(spine: Floats, card_length: float | None = None) -> Floats:
+def edge_of(spine: Floats, card_length: float | None = None, mirrored: bool = False) -> Floats:
     """The edge of the card that would have this as its CORNER_SPINE, stretched to the card's length if known."""
     top, bottom = CORNER_SPINE
-    axes = crops.frame(spine) / (bottom - top)[1]
+    axes = crops.frame(spine, mirrored) / (bottom - top)[1]
     if card_length:
         axes *= card_length / (np.linalg.norm(axes[1]) + 1e-6)
     corner = spine[0] - top @ axes

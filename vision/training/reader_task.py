@@ -1,4 +1,4 @@
-"""Teaches the reader to name an index, to place it on its card, and to turn down what is not one."""
+"""Trains the reader to name an index, to place it on its card, to turn down what is not one, and to know a joker."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,62 +9,29 @@ import torch
 from torch.nn import functional
 
 from vision.arrays import Floats, Pixels
-from vision.classes import JOKER, RANKS, SUITS
-from vision.read import crops
+from vision.classes import RANKS
+from vision.read import crops, face_crops
 from vision.runtime import networks
-from vision.scenes.composition import FACES, TILE, legible
-from vision.scenes.printing import FOREIGN
+from vision.runtime.pictures import ArrayPicture
+from vision.runtime.protocols import run_now
+from vision.scenes.camera import greyscale
+from vision.scenes.composition import FOREIGN_LETTERS
 from vision.scenes.rng import Rng
 from vision.training import yolo
-from vision.training.finder_task import findable, spines_of
+from vision.training.face_examples import face_examples
+from vision.training.index_examples import IGNORED, NO_INDEX, NONE, TARGET, Target, index_examples
 from vision.training.loop import Batch
 from vision.training.tiles import TileSource, load_tile
 from vision.training.word_decoys import word_decoy
 
-_BATCH, _INDICES_PER_TILE = 128, 14
-_NONE, _IGNORED = crops.KINDS.index("none"), -100
-_SHORTEST_SPINE = 15
-_NO_INDEX: list[float] = [_NONE, _IGNORED, *[0] * 10]
+_INDICES, _MIRRORED, _FACES = 112, 8, 40
+"""The crops of a batch, in this order."""
+_WIDTHS = {"output": crops.OUTPUTS, "mirrored": 1, "face": face_crops.OUTPUTS}
+"""The exported outputs. The last layer then also names foreign letters, only so that `features` tells them apart."""
+_NO_ALARMS = np.empty((0, 2, 2))
 
-
-def near_any(spine: Floats, others: Floats) -> bool:
-    """Whether the spine is close enough to one of the others to be a sloppy find of it."""
-    lengths = np.linalg.norm(others[:, 1] - others[:, 0], axis=1)
-    return bool((np.linalg.norm(others - spine, axis=2).mean(1) < 0.33 * lengths).any())
-
-
-def _decoy(rng: Rng, spines: Floats) -> Floats:
-    """A way of getting an index wrong: upside down, only a part, too wide a view, swung onto a pip, or beside it."""
-    if not len(spines) or rng.odds(0.2):
-        return rng.arrays.uniform(0, TILE, 2) + rng.arrays.normal(0, 22, (2, 2))
-    spine, swing, size = spines[rng.randrange(len(spines))], rng.uniform(0.6, 2.5), rng.uniform(0.8, 1.3)
-    ends: object = rng.choice(
-        [
-            [(0, 0.5), (0, -0.5)],
-            rng.arrays.normal((0, rng.choice([-0.25, 0.25])), 0.2, (2, 2)),
-            [(0, -rng.uniform(0.5, 1.2)), (0, rng.uniform(1.2, 2))],
-            [(0, -0.45), (np.sin(swing) * size * rng.choice([-1, 1]), np.cos(swing) * size - 0.45)],
-            [(np.cos(swing) / 2, np.sin(swing) / 2), (-np.cos(swing) / 2, -np.sin(swing) / 2)],
-            np.array([(0, -0.5), (0, 0.5)]) + rng.arrays.normal(0, 0.7, 2),
-        ]
-    )
-    return np.asarray(spine.mean(0) + (np.array(ends) + rng.arrays.normal(0, 0.06, (2, 2))) @ crops.frame(spine))
-
-
-def _skewed_frame(rng: Rng, spine: Floats) -> Floats:
-    """As if the type were wider or narrower, or the card bent or seen from another side."""
-    spread = 0.1 if rng.odds(0.75) else 0.24
-    skew = np.array([(np.exp(rng.gauss(0, spread)), rng.gauss(0, spread * 0.8)), (0, 1)])
-    return np.asarray(skew @ crops.frame(spine))
-
-
-def _target(label: Floats, middle: Floats, frame: Floats) -> list[float]:
-    card = FACES[int(label["card"])]
-    rank, suit = (JOKER, _IGNORED) if card == JOKER else (card[:-1], SUITS.index(card[-1]))
-    kind = _IGNORED if rank == FOREIGN else crops.KINDS.index(rank)
-    shape = np.array([label["top"] - middle, label["bottom"] - middle, label["across"], label["along"]])
-    shape = (shape @ np.linalg.inv(frame) - crops.USUAL_SHAPE) / crops.SHAPE_UNITS
-    return [kind, suit, float(label["right"]), float(legible(label)), *shape.ravel()]
+FalseAlarms = Mapping[Path, Mapping[str, Floats]]
+"""The spines that the finder wrongly gives for each tile, best first, by the name of its output."""
 
 
 def _varied(rng: Rng, crop: Pixels) -> Pixels:
@@ -72,65 +39,97 @@ def _varied(rng: Rng, crop: Pixels) -> Pixels:
     saturation = rng.uniform(0.55, 1.25)
     mix = (np.eye(3) * saturation + (1 - saturation) / 3) * rng.arrays.normal(1, 0.05, (3, 1))
     crop = cv2.transform(crop, mix * rng.uniform(0.7, 1.15))
-    return cv2.GaussianBlur(crop, (5, 5), rng.uniform(0.5, 1.2)) if rng.odds(0.15) else crop
+    if rng.odds(0.12):
+        crop = cv2.GaussianBlur(crop, (5, 5), rng.uniform(0.5, 1.2))
+    return greyscale(crop) if rng.odds(0.1) else crop
+
+
+def _cut(picture: ArrayPicture, transforms: list[Floats]) -> list[Pixels]:
+    return list(run_now(picture.crops(np.array(transforms), crops.SIDE))) if transforms else []
+
+
+def _index_losses(output: torch.Tensor, batch: Batch) -> dict[str, torch.Tensor]:
+    kind, suit, clear = batch["kind"], batch["suit"], batch["legible"] > 0
+    real, foreign, binary = kind != NONE, kind == IGNORED, functional.binary_cross_entropy_with_logits
+    kinds = functional.log_softmax(output[:, crops.KIND], 1)
+    # A foreign letter is some rank, whichever. Half covered, it could be part of a known one, and says nothing.
+    some_rank, told = kinds[foreign, : len(RANKS)].logsumexp(1), real & (clear | ~foreign)
+    return {
+        "kind": (functional.nll_loss(kinds, kind, reduction="sum") - some_rank.sum()) / len(kind),
+        "foreign": binary(output[told, crops.FOREIGN], foreign[told].float()),
+        "suit": functional.cross_entropy(output[:, crops.SUIT], suit, reduction="sum") / len(suit),
+        "right": binary(output[real, crops.RIGHT], batch["right"][real]) * 0.7,
+        "legible": binary(output[real, crops.LEGIBLE], batch["legible"][real]) * 0.3,
+        "shape": functional.smooth_l1_loss(output[real, crops.SHAPE], batch["shape"][real], beta=0.3) * 0.6,
+    }
+
+
+def _face_losses(output: torch.Tensor, target: torch.Tensor) -> dict[str, torch.Tensor]:
+    joker = target[:, face_crops.JOKER]
+    errors = functional.smooth_l1_loss(output, target, reduction="none", beta=0.3)[:, face_crops.CORNERS]
+    return {
+        "face": functional.binary_cross_entropy_with_logits(output[:, face_crops.JOKER], joker) * 0.6,
+        "face_corners": (errors.mean(1) * joker).mean() * 0.6,
+    }
 
 
 class ReaderTask:
     name = "reader"
 
-    def __init__(self, false_alarms: Mapping[Path, Floats]) -> None:
-        self.network = yolo.reader_network()
+    def __init__(self, false_alarms: FalseAlarms) -> None:
+        self.network = yolo.reader_network(sum(_WIDTHS.values()) + len(FOREIGN_LETTERS))
         self._false_alarms = false_alarms
 
-    def _examples(self, rng: Rng, tiles: TileSource) -> list[tuple[Pixels, list[float]]]:
-        number = rng.randrange(tiles.count)
-        picture, labels = load_tile(tiles.path(number))
-        every_spine, labels = spines_of(labels[labels["rank_seen"] + labels["suit_seen"] > 0.6]), findable(labels)
-        labels = labels[np.linalg.norm(labels["bottom"] - labels["top"], axis=1) >= _SHORTEST_SPINE]
-        labels = rng.arrays.permutation(labels)[:_INDICES_PER_TILE]
-        aims = []
-        for label, true_spine in zip(labels, spines_of(labels), strict=True):
-            slip = rng.arrays.normal(0, rng.choice([0.025, 0.05, 0.09]), (2, 2))
-            stretch = np.array([[0, -1], [0, 1]]) * rng.gauss(0, 0.03)
-            spine = true_spine + (slip + stretch) @ crops.frame(true_spine)
-            frame = _skewed_frame(rng, spine)
-            aims.append((spine, frame, _target(label, spine.mean(0), frame)))
-        alarms = rng.arrays.permutation(self._false_alarms.get(tiles.path(number), np.empty((0, 2, 2))))[:2]
-        alarms = alarms + rng.arrays.normal(0, 1.5, alarms.shape)
-        for spine in [*alarms, _decoy(rng, every_spine), _decoy(rng, every_spine)]:
-            if not near_any(spine, every_spine):
-                aims.append((spine, _skewed_frame(rng, spine), _NO_INDEX))
-        examples = [(crops.cut(picture, spine.mean(0), frame), target) for spine, frame, target in aims]
-        if examples and rng.odds(0.4):
-            examples.append((word_decoy(rng, examples[-1][0]), _NO_INDEX))
-        return [(_varied(rng, crop), target) for crop, target in examples]
-
     def batch(self, rng: Rng, tiles: TileSource) -> Batch:
-        examples: list[tuple[Pixels, list[float]]] = []
-        while len(examples) < _BATCH:
-            examples += self._examples(rng, tiles)
-        pictures, targets = zip(*examples[:_BATCH], strict=True)
-        return {"img": torch.from_numpy(crops.standardised(list(pictures))), "target": torch.tensor(targets).float()}
+        indices: list[Pixels] = []
+        faces: list[Pixels] = []
+        index_targets: list[Target] = []
+        face_targets: list[Floats] = []
+        while len(indices) < _INDICES or len(faces) < _FACES:
+            path = tiles.path(rng.randrange(tiles.count))
+            pixels, labels = load_tile(path)
+            picture, alarms = ArrayPicture(pixels), self._false_alarms.get(path, {})
+            if len(indices) < _INDICES:
+                examples = index_examples(rng, labels, alarms.get("output", _NO_ALARMS))
+                indices += _cut(picture, [transform for transform, _ in examples])
+                index_targets += [target for _, target in examples]
+                if examples and rng.odds(0.3):
+                    indices.append(word_decoy(rng, indices[-1]))
+                    index_targets.append(NO_INDEX)
+            if len(faces) < _FACES:
+                cards = face_examples(rng, labels, alarms.get("corners", _NO_ALARMS))
+                faces += _cut(picture, [transform for transform, _ in cards])
+                face_targets += [target for _, target in cards]
+        targets = np.array(index_targets[:_INDICES], TARGET)
+        ranked = np.flatnonzero(targets["suit"] != IGNORED).tolist() or [0]
+        mirrored = [cv2.flip(indices[at], 1) for at in rng.choices(ranked, k=_MIRRORED)]
+        varied = [_varied(rng, crop) for crop in (*indices[:_INDICES], *mirrored, *faces[:_FACES])]
+        arrays = {"img": crops.standardised(varied), "face": np.array(face_targets[:_FACES], np.float32)}
+        arrays |= {name: targets[name].copy() for name in TARGET.names or ()}
+        return {name: torch.from_numpy(values) for name, values in arrays.items()}
 
     def loss(self, batch: Batch) -> tuple[torch.Tensor, dict[str, float]]:
-        output = self.network(batch["img"])
-        output, target = (output if self.network.training else output[1]), batch["target"]
-        kind, suit = target[:, 0].long(), target[:, 1].long()
-        real, foreign, clear = kind != _NONE, kind == _IGNORED, target[:, 3] > 0
-        kinds = functional.log_softmax(output[:, crops.KIND], 1)
-        # A foreign letter is some rank, whichever. Half covered, it could be part of a known one, and says nothing.
-        some_rank, told = kinds[foreign, : len(RANKS)].logsumexp(1), real & (clear | ~foreign)
-        losses = {
-            "kind": (functional.nll_loss(kinds, kind, reduction="sum") - some_rank.sum()) / len(kind),
-            "foreign": functional.binary_cross_entropy_with_logits(output[told, crops.FOREIGN], foreign[told].float()),
-            "suit": functional.cross_entropy(output[:, crops.SUIT], suit, reduction="sum") / len(suit),
-            "right": functional.binary_cross_entropy_with_logits(output[real, crops.RIGHT], target[real, 2]) * 0.7,
-            "legible": functional.binary_cross_entropy_with_logits(output[real, crops.LEGIBLE], target[real, 3]) * 0.3,
-            "shape": functional.smooth_l1_loss(output[real, crops.SHAPE], target[real, 4:], beta=0.3) * 0.6,
+        with yolo.fast_arithmetic(batch["img"].device):
+            features = self.network.model[:-1](batch["img"])
+        output = self.network.model[-1](features.float())
+        output = output if self.network.training else output[1]
+        index, mirror, face, letter = output.split([*_WIDTHS.values(), len(FOREIGN_LETTERS)], 1)
+        losses = _index_losses(index[:_INDICES], batch) | _face_losses(face[-_FACES:], batch["face"])
+        losses["letter"] = (
+            functional.cross_entropy(letter[:_INDICES], batch["letter"], reduction="sum") / _INDICES * 0.3
+        )
+        # Both ways round weigh the same, so that a symmetrical index leans to neither.
+        plain, flipped = mirror[:_INDICES][batch["suit"] != IGNORED], mirror[_INDICES:-_FACES]
+        losses["mirrored"] = (functional.softplus(plain).mean() + functional.softplus(-flipped).mean()) * 0.05
+        kind, suit = batch["kind"], batch["suit"]
+        named = index[:_INDICES, crops.KIND].argmax(1) == kind
+        named &= (index[:_INDICES, crops.SUIT].argmax(1) == suit) | (suit == IGNORED)
+        told = (face[-_FACES:, face_crops.JOKER] > 0) == (batch["face"][:, face_crops.JOKER] > 0)
+        figures = losses | {
+            "legible_named": named[(batch["legible"] > 0) & (kind != IGNORED)].float().mean(),
+            "faces_told": told.float().mean(),
         }
-        named = (output[:, crops.KIND].argmax(1) == kind) & ((output[:, crops.SUIT].argmax(1) == suit) | (suit < 0))
-        figures = losses | {"legible_named": named[clear & ~foreign].float().mean()}
         return torch.stack(list(losses.values())).sum(), {name: value.item() for name, value in figures.items()}
 
     def export(self, path: Path) -> None:
-        yolo.export(self.network, crops.SIDE, networks.METADATA[self.name], path)
+        yolo.export_reader(self.network, _WIDTHS, crops.SIDE, networks.METADATA[self.name], path)

@@ -2,28 +2,23 @@
 
 import json
 from dataclasses import asdict, dataclass
-from itertools import islice
 from pathlib import Path
 
 import cv2
-import numpy as np
 import torch
 
-from vision.arrays import Floats
-from vision.find.spines import find
 from vision.labelled.yolo_import import load_dataset
 from vision.runtime.networks import Network
 from vision.scenes.assets import Assets
-from vision.scenes.progress import progress_bar
 from vision.shipped import shipped_models
 from vision.training import yolo
 from vision.training.dataset_tiles import dataset_tiles
-from vision.training.finder_task import FinderTask, spines_of
+from vision.training.false_alarms import false_alarms
+from vision.training.finder_task import FinderTask
 from vision.training.loop import Schedule, Task, fit
-from vision.training.reader_task import ReaderTask, near_any
+from vision.training.reader_task import ReaderTask
 from vision.training.tiles import TileFiles, Tiles
 
-_ALARMS_PER_TILE = 8
 _MOST_REPEATS = 20
 
 
@@ -62,19 +57,6 @@ def _check_device(device: str) -> None:
         raise RunError(f"cannot train on the device {device!r}: {str(error).splitlines()[0]}") from error
 
 
-def _false_alarms(finder: Network, tiles: Tiles) -> dict[Path, Floats]:
-    alarms = {}
-    with progress_bar() as bar:
-        for number in bar.track(range(tiles.count), description="Collecting false alarms"):
-            picture, labels = tiles.load(number)
-            # Every third look is from too close, as the first look at a photo often is.
-            view, zoom = (picture, 0.5) if number % 3 else (picture[:200, :200], 1.25)
-            true = spines_of(labels)
-            false = (spine for spine in find(finder, view, zoom)[0] if not near_any(spine, true))
-            alarms[tiles.path(number)] = np.reshape(list(islice(false, _ALARMS_PER_TILE)), (-1, 2, 2))
-    return alarms
-
-
 def _mixed(drawn: Tiles, brought: list[Path]) -> TileFiles:
     """A small dataset is repeated, up to a third of all that is seen."""
     repeats = min(max(drawn.count // (2 * len(brought)), 1), _MOST_REPEATS) if brought else 0
@@ -104,7 +86,8 @@ def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: 
         if role == "finder":
             task, steps = FinderTask(), recipe.finder_steps
         else:
-            alarms = _false_alarms(Network(earlier, "finder", threads), training) if earlier else {}
+            finder = folder if (folder / "finder.onnx").exists() else earlier
+            alarms = false_alarms(finder, training, threads) if finder else {}
             task, steps = ReaderTask(alarms), recipe.reader_steps
         if earlier:
             yolo.load_weights(task.network, earlier / f"{role}.npz")

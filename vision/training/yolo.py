@@ -42,8 +42,25 @@ def finder_loss(network: Any) -> Any:
     return v8PoseLoss(network, tal_topk=5)
 
 
-def reader_network() -> Any:
-    return ClassificationModel(_recipe("reader"), verbose=False)
+def reader_network(outputs: int) -> Any:
+    return ClassificationModel(_recipe("reader"), nc=outputs, verbose=False)
+
+
+def fast_arithmetic(device: torch.device) -> torch.autocast:
+    """Bfloat16, on a CPU that has instructions for it. The others emulate it slowly."""
+    native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+
+
+def finder_predictions(network: Any, images: torch.Tensor) -> dict[str, Any]:
+    """What `finder_loss` takes."""
+    with fast_arithmetic(images.device):
+        predictions = network(images)
+    predictions = predictions if network.training else predictions[1]
+    return {
+        name: part.float() if torch.is_tensor(part) else [each.float() for each in part]
+        for name, part in predictions.items()
+    }
 
 
 def save_weights(network: torch.nn.Module, path: Path) -> None:
@@ -52,12 +69,16 @@ def save_weights(network: torch.nn.Module, path: Path) -> None:
 
 
 def load_weights(network: torch.nn.Module, path: Path) -> None:
+    """Weights from before an output was added still load: the new rows of a last layer keep their first values."""
+    state = network.state_dict()
     with np.load(path) as stored:
-        network.load_state_dict({name: torch.from_numpy(stored[name]) for name in stored})
+        for name, values in state.items():
+            earlier = torch.from_numpy(stored[name])
+            (values[: len(earlier)] if values.dim() else values).copy_(earlier)
 
 
 class _FinderOutputs(torch.nn.Module):
-    names = ("output",)
+    """One output for each class, each laid out as a one-class model's: box, score, top and bottom."""
 
     def __init__(self, network: Any) -> None:
         super().__init__()
@@ -65,35 +86,58 @@ class _FinderOutputs(torch.nn.Module):
         network.model[-1].dynamic = True
 
     def forward(self, images: torch.Tensor) -> Any:
-        return self.network(images)[0]
+        boxes, *scores, spines = self.network(images)[0].split([4, 1, 1, 4], 1)
+        return tuple(torch.cat([boxes, score, spines], 1) for score in scores)
 
 
 class _ReaderOutputs(torch.nn.Module):
-    names = ("output", "features")
-
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, widths: list[int]) -> None:
         super().__init__()
-        self.backbone, self.head = network.model[:-1], network.model[-1]
+        self.backbone, self.head, self.widths = network.model[:-1], network.model[-1], widths
+        for name, values in list(self.head.linear.named_parameters()):
+            setattr(self.head.linear, name, torch.nn.Parameter(values[: sum(widths)].clone()))
 
     def forward(self, images: torch.Tensor) -> Any:
         features = self.backbone(images)
-        return self.head(features)[1], features.flatten(1)
+        first, *others = self.head(features)[1].split(self.widths, 1)
+        return first, features.flatten(1), *others
 
 
-def export(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
-    twin = (_FinderOutputs if isinstance(network, PoseModel) else _ReaderOutputs)(copy.deepcopy(network).cpu())
-    axes = {"images": {0: "batch", 2: "height", 3: "width"}} | {name: {0: "batch"} for name in twin.names}
+def _halve_weights(graph: onnx.GraphProto) -> None:
+    """Stored as 16-bit floats, for half the download. ONNX Runtime widens them once, as it loads the model."""
+    for weight in graph.initializer:
+        if weight.data_type == onnx.TensorProto.FLOAT and len(weight.dims) > 1:
+            name, values = weight.name, onnx.numpy_helper.to_array(weight)
+            weight.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+
+
+def _export(network: torch.nn.Module, outputs: list[str], side: int, metadata: dict[str, str], path: Path) -> None:
+    axes = {"images": {0: "batch", 2: "height", 3: "width"}} | {name: {0: "batch"} for name in outputs}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            twin.eval(),
+            network.eval(),
             (torch.zeros(1, 3, side, side),),
             path,
             input_names=["images"],
-            output_names=list(twin.names),
+            output_names=outputs,
             dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
         )
     model = onnx.load(path)
+    _halve_weights(model.graph)
     onnx.helper.set_model_props(model, metadata)
     onnx.save(model, path)
+
+
+def export_finder(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
+    _export(_FinderOutputs(copy.deepcopy(network).cpu()), ["output", "corners"], side, metadata, path)
+
+
+def export_reader(
+    network: torch.nn.Module, widths: dict[str, int], side: int, metadata: dict[str, str], path: Path
+) -> None:
+    """`widths` names the parts of the last layer that are wanted, in order."""
+    twin, (first, *others) = _ReaderOutputs(copy.deepcopy(network).cpu(), list(widths.values())), widths
+    _export(twin, [first, "features", *others], side, metadata, path)

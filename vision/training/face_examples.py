@@ -1,0 +1,80 @@
+"""The reader's examples of a whole card: jokers seen from their top left corner, and all that passes for one."""
+
+import numpy as np
+
+from vision.arrays import Floats, lengths
+from vision.read import crops, face_crops
+from vision.scenes.camera import move
+from vision.scenes.composition import TILE
+from vision.scenes.rng import Rng
+from vision.training.labels import on_jokers, showing
+
+_JOKERS_PER_TILE = 3
+_SLIVER = 0.13
+_SAME_CORNER, _SAME_FOOT = 0.15, 0.55
+"""In card lengths: an edge this close to a joker's, at both ends, is no decoy."""
+
+
+def _edges(labels: Floats) -> Floats:
+    return np.asarray(labels["corners"][:, ::2])
+
+
+def _slipped(rng: Rng, edge: Floats) -> Floats:
+    """As the finder would put it, or a first reading."""
+    error = rng.choice([0.35, 0.7, 1.3])
+    turn = move(turn=rng.gauss(0, 0.12 * error), zoom=np.exp(rng.gauss(0, 0.05 + 0.1 * error)))[:2, :2]
+    corner = edge[0] + rng.arrays.normal(0, 0.035 * error, 2) @ crops.frame(edge)
+    return np.array([corner, corner + turn @ (edge[1] - edge[0])])
+
+
+def _decoy(rng: Rng, label: Floats) -> Floats:
+    corner, right, foot = label["corners"]
+    edge = np.array([corner, foot])
+    length, width = np.linalg.norm([foot - corner, right - corner], axis=1)
+    way = rng.choices(["own corner", "blank corner", "shifted", "anywhere"], [2, 4, 3, 1])[0]
+    if way == "blank corner":  # the top right one, which a quarter turn makes a top left one
+        return np.array([right, right + (corner - right) * rng.uniform(width, length * 1.15) / width])
+    if way == "shifted":
+        shift = rng.choice([(rng.uniform(0.15, 0.55), rng.gauss(0, 0.04)), rng.arrays.normal(0.15, 0.3, 2)])
+        return np.asarray(edge + np.array(shift) @ crops.frame(edge))
+    if way == "anywhere":
+        turn = move(turn=rng.uniform(0, 2 * np.pi))[:2, :2]
+        return rng.arrays.uniform(0, TILE, 2) + np.array([(0, 0), turn @ (foot - corner)])
+    return edge
+
+
+def _is_a_jokers(edge: Floats, jokers: Floats) -> bool:
+    gaps = np.linalg.norm(jokers - edge, axis=2) / lengths(jokers)[:, None]
+    return bool((gaps < (_SAME_CORNER, _SAME_FOOT)).all(1).any())
+
+
+def _is_buried(label: Floats, labels: Floats) -> bool:
+    """Whether the next card leaves only a sliver of this one, as in a tight fan."""
+    edge, above = label["corners"][::2], labels[labels["owner"] == label["owner"] + 1]
+    return bool((np.linalg.norm(_edges(above) - edge, axis=2).mean(1) < _SLIVER * lengths(edge[None])).any())
+
+
+def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[Floats, Floats]]:
+    """Each as the transform that cuts it out of the tile, and the `face` output that is wanted."""
+    labels = labels[~labels["right"]]
+    if not len(labels):
+        return []
+    jokers, examples = labels[on_jokers(labels)], []
+    for label in rng.arrays.permutation(showing(jokers))[:_JOKERS_PER_TILE]:
+        if _is_buried(label, labels) and rng.odds(0.7):
+            continue
+        edge = _slipped(rng, label["corners"][::2])
+        corners = (label["corners"] - edge[0]) @ np.linalg.inv(crops.frame(edge))
+        examples.append(
+            (face_crops.transforms(edge), np.append(1, (corners - face_crops.USUAL_CORNERS) / face_crops.CORNER_UNIT))
+        )
+    usual = float(np.median(lengths(_edges(labels))))
+    alarms = false_alarms[[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)]] if len(false_alarms) else []
+    decoys = [face_crops.edge_of(spine, usual) for spine in alarms]
+    for cards in (labels, labels[~labels["printed"] | on_jokers(labels)]):
+        if len(cards):
+            decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))
+    for edge in (_slipped(rng, decoy) for decoy in decoys):
+        if not _is_a_jokers(edge, _edges(jokers)):
+            examples.append((face_crops.transforms(edge), np.zeros(face_crops.OUTPUTS)))
+    return examples
