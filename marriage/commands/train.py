@@ -9,6 +9,7 @@ import platformdirs
 import typer
 
 from marriage.commands.refusal import refuse
+from marriage.terminal import say
 
 
 class Role(StrEnum):
@@ -46,11 +47,12 @@ def train(
     recipe = run.Recipe(seed, scenes, finder_steps, reader_steps, earlier, dataset, rate)
     try:
         if data:
-            load_dataset(data)  # before the long fetch, to refuse a bad one at once
+            # Before the long fetch, to refuse a bad one at once.
+            load_dataset(data, lambda warning: say(f"Warning: {warning}", err=True))
         if assets is None:
             assets = platformdirs.user_cache_path("marriage-scorer", appauthor=False) / "assets"
             fetch_assets(assets)
         run.train(folder, recipe, assets, [only] if only else list(Role), device, threads)
     except (AssetError, DatasetError, ModelError, PhotoError, run.RunError, OSError) as error:
         refuse(error)
-    typer.echo(f"Done. Read with these models: marriage read --models {folder} PHOTO", err=True)
+    say(f"Done. Read with these models: marriage read --models {folder} PHOTO", err=True)

@@ -48,7 +48,7 @@ def locate(reader: Network, pixels: Pixels, boxes: Sequence[Box]) -> tuple[Pixel
     pyramid, painted, indices = Pyramid(pixels), pixels.copy(), []
     for box in boxes:
         corners = box.corners.clip(0, 1) * pixels.shape[1::-1]
-        if index := _index_in(reader, pyramid, corners, box.card):
+        if box.card and (index := _index_in(reader, pyramid, corners, box.card)):
             indices.append(NamedIndex(box.card, replace(index, legible=1)))
         else:
             (left, top), (right, bottom) = corners.round().astype(int)

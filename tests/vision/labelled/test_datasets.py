@@ -74,12 +74,17 @@ def test_training_takes_a_dataset(exported, tmp_path):
         assert len(tile["labels"])
 
 
-def roboflow(folder, names="['10c', 'AS', 'queen of hearts', 'Td', 'red_joker']", line="1 0.5 0.5 0.1 0.2"):
+def roboflow(
+    folder,
+    names="['10c', 'AS', 'queen of hearts', 'Td', 'red_joker']",
+    line="1 0.5 0.5 0.1 0.2",
+    train="../train/images",
+):
     for kind, name, text in (("images", "a.rf.1.jpg", ""), ("labels", "a.rf.1.txt", line)):
         (folder / "train" / kind).mkdir(parents=True)
         (folder / "train" / kind / name).write_text(text)
     download = f"download: open({str(folder / 'ran')!r}, 'w')"
-    (folder / "data.yaml").write_text(f"train: ../train/images\nval: ../valid/images\nnames: {names}\n{download}\n")
+    (folder / "data.yaml").write_text(f"train: {train}\nval: ../valid/images\nnames: {names}\n{download}\n")
     return folder
 
 
@@ -94,10 +99,28 @@ def test_a_roboflow_export_is_read_and_its_download_is_not_run(tmp_path):
 
 
 @pytest.mark.training
+@pytest.mark.parametrize("train", ["Cards-4/train/images", "/content/Cards-4/train/images", r"C:\Cards\train\images"])
+def test_an_export_is_read_wherever_it_was_made(tmp_path, train):
+    from vision.labelled.yolo_import import load_dataset
+
+    assert list(load_dataset(roboflow(tmp_path, train=train))) == [tmp_path / "train" / "images" / "a.rf.1.jpg"]
+
+
+@pytest.mark.training
+def test_classes_that_are_no_cards_are_named_and_left_out(tmp_path):
+    from vision.labelled.yolo_import import load_dataset
+
+    lines, warnings = "".join(f"{n} 0.5 0.5 0.1 0.2\n" for n in range(3)), []
+    (boxes,) = load_dataset(roboflow(tmp_path, "['10 Trefoils', '59', 'A Spades']", lines), warnings.append).values()
+    assert [box.card for box in boxes] == ["10C", None, "AS"]
+    assert warnings == [f"{tmp_path / 'data.yaml'}: these classes are not cards, and are left out: 59"]
+
+
+@pytest.mark.training
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"names": "[cat, AS]"}, "data.yaml: these names are not cards, such as 10c or AS: cat"),
+        ({"names": "[cat, dog]"}, "data.yaml: none of its names is a card, such as 10c or AS: cat, dog"),
         ({"names": "!!python/tuple [AS, 2S]"}, "data.yaml: not plain YAML"),
         ({"line": "9 0.5 0.5 0.1 0.2"}, "a.rf.1.txt, line 1: class 9 has no name"),
         ({"line": "1 320 200 30 60"}, "a.rf.1.txt, line 1: expected a class"),
