@@ -16,8 +16,7 @@ from vision.scenes.printing import BACK, Deck
 from vision.scenes.rng import Rng
 
 TILE = 512
-FOREIGN_LETTERS = tuple(dict.fromkeys(FOREIGN_RANKS))
-FACES = (*CARDS, BACK, *(letter + suit for letter in FOREIGN_LETTERS for suit in SUITS))
+FACES = (*CARDS, BACK, *(letter + suit for letter in dict.fromkeys(FOREIGN_RANKS) for suit in SUITS))
 _FOREIGN_SHARE = 0.1
 LABEL = np.dtype(
     [

@@ -15,8 +15,10 @@ from vision.classes import CARDS
 from vision.labelled.hand_labels import NamedIndex
 from vision.labelled.yolo_import import Box, DatasetError
 from vision.photo.files import open_photo
-from vision.read.indices import Index, Pyramid, read_indices
-from vision.runtime.networks import Network
+from vision.read.index import Index
+from vision.read.reader import IndexReader
+from vision.runtime.pictures import ArrayPicture
+from vision.runtime.protocols import Runtime, run_now
 from vision.scenes.progress import progress_bar
 from vision.training.photo_tiles import save_photo_tiles
 
@@ -25,7 +27,7 @@ _INDICES_PER_TILE, _MOST_TILES = 6, 6
 _LEAST_USED = 0.3
 
 
-def _index_in(reader: Network, pyramid: Pyramid, corners: Floats, card: str) -> Index | None:
+def _index_in(reader: IndexReader, corners: Floats, card: str) -> Index | None:
     middle, size = corners.mean(0), np.ptp(corners, axis=0)
     if size.max() < 8:
         return None
@@ -34,7 +36,7 @@ def _index_in(reader: Network, pyramid: Pyramid, corners: Floats, card: str) -> 
     lengths = (size / (np.abs(downs) + 0.45 * np.abs(downs[:, ::-1]))).min(1) * 0.92
     halves = (downs * lengths[:, None] / 2)[np.argsort(-lengths)[:3]]
     spines = np.array([(middle - way * half, middle + way * half) for half in halves for way in (1, -1)])
-    found = [index for spine in spines for index in read_indices(reader, pyramid, spine[None], np.array([0.2]))]
+    found = [index for spine in spines for index in run_now(reader.read(spine[None], np.array([0.2])))]
     fitting = [
         index
         for index in found
@@ -43,12 +45,12 @@ def _index_in(reader: Network, pyramid: Pyramid, corners: Floats, card: str) -> 
     return max(fitting, key=lambda index: index.real * (index.names[CARDS.index(card)] + 0.02), default=None)
 
 
-def locate(reader: Network, pixels: Pixels, boxes: Sequence[Box]) -> tuple[Pixels, list[NamedIndex]]:
+def locate(runtime: Runtime, pixels: Pixels, boxes: Sequence[Box]) -> tuple[Pixels, list[NamedIndex]]:
     """The indices, and the picture with the other boxes painted out: left in, they would be taught as not indices."""
-    pyramid, painted, indices = Pyramid(pixels), pixels.copy(), []
+    reader, painted, indices = IndexReader(runtime, ArrayPicture(pixels)), pixels.copy(), []
     for box in boxes:
         corners = box.corners.clip(0, 1) * pixels.shape[1::-1]
-        if box.card and (index := _index_in(reader, pyramid, corners, box.card)):
+        if box.card and (index := _index_in(reader, corners, box.card)):
             indices.append(NamedIndex(box.card, replace(index, legible=1)))
         else:
             (left, top), (right, bottom) = corners.round().astype(int)
@@ -56,7 +58,7 @@ def locate(reader: Network, pixels: Pixels, boxes: Sequence[Box]) -> tuple[Pixel
     return painted, indices
 
 
-def dataset_tiles(dataset: Mapping[Path, Sequence[Box]], reader: Network, folder: Path) -> list[Path]:
+def dataset_tiles(dataset: Mapping[Path, Sequence[Box]], runtime: Runtime, folder: Path) -> list[Path]:
     """Each picture's count of indices is noted once its tiles are whole, so that the work can stop and go on."""
     folder.mkdir(parents=True, exist_ok=True)
     used = 0
@@ -64,7 +66,7 @@ def dataset_tiles(dataset: Mapping[Path, Sequence[Box]], reader: Network, folder
         for number, (picture, boxes) in enumerate(bar.track(dataset.items(), description="Reading the dataset")):
             note = folder / f"{number:06}.txt"
             if not note.exists() or not note.read_text():
-                pixels, indices = locate(reader, open_photo(picture).pixels, boxes)
+                pixels, indices = locate(runtime, open_photo(picture).pixels, boxes)
                 count = min(math.ceil(len(indices) / _INDICES_PER_TILE), _MOST_TILES)
                 save_photo_tiles(note.with_suffix(""), pixels, indices, count)
                 note.write_text(str(len(indices)))

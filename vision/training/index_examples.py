@@ -3,18 +3,16 @@
 import numpy as np
 
 from vision.arrays import Floats
-from vision.classes import JOKER, RANKS, SUITS
+from vision.classes import JOKER, SUITS
 from vision.read import crops
-from vision.scenes.composition import FACES, FOREIGN_LETTERS, TILE, legible
+from vision.scenes.composition import FACES, TILE, legible
 from vision.scenes.rng import Rng
 from vision.training.labels import near_any, showing, spines_of
 
 NONE, IGNORED = crops.KINDS.index("none"), -100
-TARGET = np.dtype(
-    [("kind", "i8"), ("suit", "i8"), ("letter", "i8"), ("right", "f4"), ("legible", "f4"), ("shape", "f4", 8)]
-)
+TARGET = np.dtype([("kind", "i8"), ("suit", "i8"), ("right", "f4"), ("legible", "f4"), ("shape", "f4", 8)])
 Target = tuple[object, ...]
-NO_INDEX: Target = (NONE, IGNORED, IGNORED, 0, 0, np.zeros(8))
+NO_INDEX: Target = (NONE, IGNORED, 0, 0, np.zeros(8))
 _INDICES_PER_TILE = 14
 _SHORTEST_SPINE = 15
 
@@ -47,11 +45,10 @@ def _skewed_frame(rng: Rng, spine: Floats) -> Floats:
 def _target(label: Floats, middle: Floats, frame: Floats) -> Target:
     card = FACES[int(label["card"])]
     rank, suit = (JOKER, IGNORED) if card == JOKER else (card[:-1], SUITS.index(card[-1]))
-    known = rank in (*RANKS, JOKER)
-    kind, letter = (crops.KINDS.index(rank), IGNORED) if known else (IGNORED, FOREIGN_LETTERS.index(rank))
+    kind = crops.KINDS.index(rank) if rank in crops.KINDS else IGNORED
     shape = np.array([label["top"] - middle, label["bottom"] - middle, label["across"], label["along"]])
     shape = (shape @ np.linalg.inv(frame) - crops.USUAL_SHAPE) / crops.SHAPE_UNITS
-    return kind, suit, letter, label["right"], legible(label), shape.ravel()
+    return kind, suit, label["right"], legible(label), shape.ravel()
 
 
 def index_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[Floats, Target]]:

@@ -9,7 +9,8 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
 from vision.labelled.hand_labels import NamedIndex
-from vision.read.indices import Index, Pyramid
+from vision.read.index import Index
+from vision.runtime.pictures import ArrayPicture
 from vision.scenes.composition import LABEL, TILE
 from vision.scenes.rng import Rng
 from vision.training.tiles import save_tile
@@ -37,7 +38,7 @@ def _labels(indices: Sequence[NamedIndex], zoom: float, shift: Floats) -> Floats
 
 def save_photo_tiles(stem: Path, pixels: Pixels, indices: Sequence[NamedIndex], count: int) -> list[Path]:
     """Each tile lies about one of the indices, at the scale of the drawn scenes."""
-    rng, pyramid = Rng(stem.name), Pyramid(pixels)
+    rng, pyramid = Rng(stem.name), ArrayPicture(pixels)
     paths = [stem.with_name(f"{stem.name}-{number}.npz") for number in range(count)]
     for path in paths:
         index = rng.choice(indices).index

@@ -15,7 +15,6 @@ from vision.runtime import networks
 from vision.runtime.pictures import ArrayPicture
 from vision.runtime.protocols import run_now
 from vision.scenes.camera import greyscale
-from vision.scenes.composition import FOREIGN_LETTERS
 from vision.scenes.rng import Rng
 from vision.training import yolo
 from vision.training.face_examples import face_examples
@@ -27,7 +26,7 @@ from vision.training.word_decoys import word_decoy
 _INDICES, _MIRRORED, _FACES = 112, 8, 40
 """The crops of a batch, in this order."""
 _WIDTHS = {"output": crops.OUTPUTS, "mirrored": 1, "face": face_crops.OUTPUTS}
-"""The exported outputs. The last layer then also names foreign letters, only so that `features` tells them apart."""
+"""The parts of the last layer, as they are exported."""
 _NO_ALARMS = np.empty((0, 2, 2))
 
 FalseAlarms = Mapping[Path, Mapping[str, Floats]]
@@ -77,7 +76,7 @@ class ReaderTask:
     name = "reader"
 
     def __init__(self, false_alarms: FalseAlarms) -> None:
-        self.network = yolo.reader_network(sum(_WIDTHS.values()) + len(FOREIGN_LETTERS))
+        self.network = yolo.reader_network(sum(_WIDTHS.values()))
         self._false_alarms = false_alarms
 
     def batch(self, rng: Rng, tiles: TileSource) -> Batch:
@@ -113,11 +112,8 @@ class ReaderTask:
             features = self.network.model[:-1](batch["img"])
         output = self.network.model[-1](features.float())
         output = output if self.network.training else output[1]
-        index, mirror, face, letter = output.split([*_WIDTHS.values(), len(FOREIGN_LETTERS)], 1)
+        index, mirror, face = output.split(list(_WIDTHS.values()), 1)
         losses = _index_losses(index[:_INDICES], batch) | _face_losses(face[-_FACES:], batch["face"])
-        losses["letter"] = (
-            functional.cross_entropy(letter[:_INDICES], batch["letter"], reduction="sum") / _INDICES * 0.3
-        )
         # Both ways round weigh the same, so that a symmetrical index leans to neither.
         plain, flipped = mirror[:_INDICES][batch["suit"] != IGNORED], mirror[_INDICES:-_FACES]
         losses["mirrored"] = (functional.softplus(plain).mean() + functional.softplus(-flipped).mean()) * 0.05

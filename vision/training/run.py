@@ -8,7 +8,7 @@ import cv2
 import torch
 
 from vision.labelled.yolo_import import load_dataset
-from vision.runtime.networks import Network
+from vision.runtime.networks import OnnxRuntime
 from vision.scenes.assets import Assets
 from vision.shipped import shipped_models
 from vision.training import yolo
@@ -77,7 +77,8 @@ def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: 
     validation = Tiles(folder / "validation", min(300, recipe.scenes), "validation", Assets.under(assets, "validation"))
     brought = []
     if dataset:
-        brought = dataset_tiles(dataset, Network(earlier or shipped_models(), "reader", threads), folder / "dataset")
+        reader = OnnxRuntime(earlier or shipped_models(), ("reader",), threads)
+        brought = dataset_tiles(dataset, reader, folder / "dataset")
     for tiles in (validation, training):
         tiles.draw_missing(threads)
     for role in roles:

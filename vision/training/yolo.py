@@ -94,8 +94,6 @@ class _ReaderOutputs(torch.nn.Module):
     def __init__(self, network: Any, widths: list[int]) -> None:
         super().__init__()
         self.backbone, self.head, self.widths = network.model[:-1], network.model[-1], widths
-        for name, values in list(self.head.linear.named_parameters()):
-            setattr(self.head.linear, name, torch.nn.Parameter(values[: sum(widths)].clone()))
 
     def forward(self, images: torch.Tensor) -> Any:
         features = self.backbone(images)
@@ -138,6 +136,6 @@ def export_finder(network: torch.nn.Module, side: int, metadata: dict[str, str],
 def export_reader(
     network: torch.nn.Module, widths: dict[str, int], side: int, metadata: dict[str, str], path: Path
 ) -> None:
-    """`widths` names the parts of the last layer that are wanted, in order."""
+    """`widths` names the parts of the last layer, in order."""
     twin, (first, *others) = _ReaderOutputs(copy.deepcopy(network).cpu(), list(widths.values())), widths
     _export(twin, [first, "features", *others], side, metadata, path)
