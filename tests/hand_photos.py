@@ -10,6 +10,7 @@ from vision.scenes import layouts
 from vision.scenes.assets import Assets
 from vision.scenes.composition import compose
 from vision.scenes.hands import framed
+from vision.scenes.jokers import Joker
 from vision.scenes.printing import Deck
 from vision.scenes.rng import Rng
 
@@ -19,15 +20,16 @@ def _is_plain(deck):
     return 0.17 < deck.index_height < 0.21 and box.x > box.half_width + 0.025 and usual_colours and not deck._all_framed
 
 
-def plain_deck(seed=0, four_indices=False):
+def plain_deck(seed=0, four_indices=False, joker="stacked word"):
     """An invented deck with indices of the usual size, a clear margin and the usual colours."""
     deck = next(filter(_is_plain, (Deck(Rng(f"test deck {seed}/{attempt}"), Assets()) for attempt in count())))
     deck.four_indices = four_indices
+    deck.joker = Joker(Rng(f"test joker {seed}"), Assets(), deck.width, deck.index_box("AS"), joker)
     return deck
 
 
-def hand_pixels(cards, seed=0, size=(2000, 1500), layout=layouts.row, four_indices=False):
-    rng, deck = Rng(f"test hand {seed}"), plain_deck(seed, four_indices)
+def hand_pixels(cards, seed=0, size=(2000, 1500), layout=layouts.row, four_indices=False, joker="stacked word"):
+    rng, deck = Rng(f"test hand {seed}"), plain_deck(seed, four_indices, joker)
     groups = [cards[at : at + 3] for at in range(0, len(cards), 3)]
     scene = np.full((size[1], size[0], 3), (38, 92, 66), np.uint8)
     compose(rng, scene, framed(rng, [deck], groups, layout, size, 10))

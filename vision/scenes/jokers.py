@@ -24,20 +24,21 @@ _SIDE = 420
 
 
 class Joker:
-    def __init__(self, rng: Rng, assets: Assets, width: float, usual_index: IndexBox) -> None:
-        self._rng, self._assets, self._width = rng, assets, width
+    def __init__(self, rng: Rng, assets: Assets, width: float, usual_index: IndexBox, mark: str | None = None) -> None:
+        """With a `mark` it is a plain joker, on bare paper and with nothing else to read."""
+        self._rng, self._assets, self._width, self._plain = rng, assets, width, bool(mark)
         pick, marks = rng.uniform, _INDEX_MARKS | _OTHER_MARKS
-        self.mark = rng.choices(list(marks), list(marks.values()))[0]
+        self.mark = mark or rng.choices(list(marks), list(marks.values()))[0]
         self.has_index = self.mark in _INDEX_MARKS
         self.on_right = self.mark in ("star", "emblem") and rng.odds(0.45)
-        self._ground = rng.choices(["paper", "tint", "dark", "picture"], [72, 7, 13, 8])[0]
+        self._ground = "paper" if mark else rng.choices(["paper", "tint", "dark", "picture"], [72, 7, 13, 8])[0]
         inks = [(round(pick(5, 60)),) * 3] * 3 + [(round(pick(160, 245)), 35, 40)] * 2 + [rng.colour(0, 170)]
         if self._ground == "dark":
             inks = [(245, 245, 245), (245, 245, 245), (225, 185, 70), (230, 50, 50), rng.colour(130)]
         self._ink: Colour = rng.choice(inks)
         fonts = assets.display_fonts if assets.display_fonts and rng.odds(0.25) else assets.fonts
         self._font = rng.choice(fonts) if fonts else None
-        self._word = rng.choice(_WORDS)
+        self._word = "JOKER" if mark else rng.choice(_WORDS)
         index_height = usual_index.bottom - usual_index.top
         self._length = min(index_height * pick(1.1, 2.2), 0.46) if rng.odds(0.65) else pick(0.35, 0.62)
         self._half_width = usual_index.half_width * pick(0.8, 1.3)
@@ -65,6 +66,15 @@ class Joker:
         rng, blank = self._rng, Blank(self._width, _SIDE)
         self._print_ground(blank)
         ground = np.full_like(blank.pixels, 255) if self._ground == "picture" else blank.pixels.copy()
+        if self._plain:
+            blank.cover(artwork.figure(rng, self._assets, self._ink), self._width / 2, 0.5, self._width / 2, 0.55)
+        else:
+            self._print_middle(blank)
+        self._print_corners(blank, ground)
+        return blank.pixels
+
+    def _print_middle(self, blank: Blank) -> None:
+        rng = self._rng
         if rng.odds(0.22):
             inset = rng.choice([rng.uniform(0.015, 0.05), self._x + self._half_width + 0.015])
             blank.frame(inset, rng.choice([inset, rng.uniform(0.03, 0.12)]), self._ink, rng.randint(1, 4))
@@ -75,8 +85,6 @@ class Joker:
             self._print_pips(blank)
         if rng.odds(0 if self.mark == "word across" else 0.15 if "word" in self.mark else 0.6):
             self._print_title(blank)
-        self._print_corners(blank, ground)
-        return blank.pixels
 
     def _print_ground(self, blank: Blank) -> None:
         rng = self._rng

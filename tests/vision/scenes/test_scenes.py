@@ -1,9 +1,8 @@
 import numpy as np
 
-from vision.classes import CARDS
 from vision.scenes.assets import Assets
 from vision.scenes.camera import move
-from vision.scenes.composition import Laid, compose, deck_tile, legible, training_tile
+from vision.scenes.composition import FACES, Laid, cards_shown, compose, deck_tile, training_tile
 from vision.scenes.printing import BACK, Deck
 from vision.scenes.rng import Rng
 
@@ -32,14 +31,14 @@ def test_labels_lie_on_the_ink_and_point_to_the_other_corners():
         assert scene[y, x].max() < 100
 
 
-def test_covered_indices_and_backs_have_no_label():
+def test_covered_indices_and_backs_are_not_shown():
     _, labels = laid_out(("2S", 50), ("KH", 130), (BACK, 210))
-    assert [CARDS[card] for card in labels["card"][legible(labels)]] == ["2S", "KH"]
+    assert cards_shown(labels)[0] == ["2S", "KH"]
 
 
 def test_foreign_letters_are_drawn_for_training_but_not_for_teaching():
     def foreign(tiles):
-        return sum(int((labels["card"] >= len(CARDS)).sum()) for _, labels in tiles)
+        return sum(int((labels["card"] > FACES.index(BACK)).sum()) for _, labels in tiles)
 
     rngs = [Rng(str(seed)) for seed in range(8)]
     assert foreign(training_tile(rng, Assets()) for rng in rngs) > 0
