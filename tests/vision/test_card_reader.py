@@ -81,7 +81,7 @@ def test_distance_is_warned_of(reader, pixels):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_foreign_letters_are_counted_doubted_and_warned_of(reader, seed):
-    reading = reader.read(Photo(hand_pixels("?S 8S 10S 7H ?H KH 4D AD ?D".split(), seed)), 9)
+    reading = reader.read(Photo(hand_pixels("VS 8S 10S 7H BH KH 4D AD RD".split(), seed)), 9)
     assert sorted(card.card for card in reading.cards if not card.doubtful) == ["10S", "4D", "7H", "8S", "AD", "KH"]
     assert (len(reading.cards), codes(reading)) == (9, ["foreign_letters"])
 

@@ -32,7 +32,7 @@ def court(rng: Rng, assets: Assets) -> Pixels:
 
 def _blot(rng: Rng, size: cloths.Size) -> Pixels:
     """A ragged shape that keeps clear of the corners."""
-    y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]  # type: ignore[misc]
+    y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]
     bumps = cloths.blotches(rng, (rng.randint(4, 9), rng.randint(5, 12)), size) * rng.choice([0, 0.2, 0.35])
     return np.asarray((x**2 + y**2 + bumps < 0.85) * np.uint8(255))
 
@@ -42,7 +42,7 @@ def emblem(rng: Rng, assets: Assets) -> Pixels:
     if not assets.clip_art:
         return trimmed(_blot(rng, (64, 64)) & (cloths.blotches(rng, (7, 7), (64, 64)) < 0.6) * np.uint8(255))
     art = _clip_art(rng.choice(assets.clip_art))
-    return np.minimum(art[..., 3], 255 - art[..., :3].min(2))
+    return np.asarray(np.minimum(art[..., 3], 255 - art[..., :3].min(2)))
 
 
 def figure(rng: Rng, assets: Assets, ink: Colour) -> Pixels:

@@ -39,7 +39,7 @@ def _decoy(rng: Rng, label: Floats) -> Floats:
         return np.asarray(edge + np.array(shift) @ crops.frame(edge))
     if way == "anywhere":
         turn = move(turn=rng.uniform(0, 2 * np.pi))[:2, :2]
-        return rng.arrays.uniform(0, TILE, 2) + np.array([(0, 0), turn @ (foot - corner)])
+        return np.asarray(rng.arrays.uniform(0, TILE, 2) + np.array([(0, 0), turn @ (foot - corner)]))
     return edge
 
 
@@ -69,8 +69,9 @@ def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[
             (face_crops.transforms(edge), np.append(1, (corners - face_crops.USUAL_CORNERS) / face_crops.CORNER_UNIT))
         )
     usual = float(np.median(lengths(_edges(labels))))
-    alarms = false_alarms[[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)]] if len(false_alarms) else []
-    decoys = [face_crops.edge_of(spine, usual) for spine in alarms]
+    decoys = []
+    if len(false_alarms):  # the best-scored most often
+        decoys.append(face_crops.edge_of(false_alarms[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)], usual))
     for cards in (labels, labels[~labels["printed"] | on_jokers(labels)]):
         if len(cards):
             decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))

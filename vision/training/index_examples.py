@@ -15,6 +15,7 @@ Target = tuple[object, ...]
 NO_INDEX: Target = (NONE, IGNORED, 0, 0, np.zeros(8))
 _INDICES_PER_TILE = 14
 _SHORTEST_SPINE = 15
+_LOPSIDED = [FACES.index(rank + suit) for rank in "2345679JK" for suit in SUITS]
 
 
 def _decoy(rng: Rng, spines: Floats) -> Floats:
@@ -64,6 +65,9 @@ def index_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple
         spine = true_spine + (slip + stretch) @ crops.frame(true_spine)
         middle, frame = spine.mean(0), _skewed_frame(rng, spine)
         examples.append((crops.transforms(middle, frame), _target(label, middle, frame)))
+        # A mirrored photo is known by reading better the other way round.
+        if label["card"] in _LOPSIDED and legible(label) and rng.odds(0.05):
+            examples.append((crops.transforms(middle, frame * [[-1], [1]]), NO_INDEX))
     alarms = rng.arrays.permutation(false_alarms)[:2]
     decoys = [*alarms + rng.arrays.normal(0, 1.5, alarms.shape), _decoy(rng, every_spine), _decoy(rng, every_spine)]
     # A monogram or an emblem, where an index would be, must not pass for a rank.

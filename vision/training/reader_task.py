@@ -23,9 +23,9 @@ from vision.training.loop import Batch
 from vision.training.tiles import TileSource, load_tile
 from vision.training.word_decoys import word_decoy
 
-_INDICES, _MIRRORED, _FACES = 112, 8, 40
+_INDICES, _FACES = 116, 40
 """The crops of a batch, in this order."""
-_WIDTHS = {"output": crops.OUTPUTS, "mirrored": 1, "face": face_crops.OUTPUTS}
+_WIDTHS = {"output": crops.OUTPUTS, "face": face_crops.OUTPUTS}
 """The parts of the last layer, as they are exported."""
 _NO_ALARMS = np.empty((0, 2, 2))
 
@@ -100,9 +100,7 @@ class ReaderTask:
                 faces += _cut(picture, [transform for transform, _ in cards])
                 face_targets += [target for _, target in cards]
         targets = np.array(index_targets[:_INDICES], TARGET)
-        ranked = np.flatnonzero(targets["suit"] != IGNORED).tolist() or [0]
-        mirrored = [cv2.flip(indices[at], 1) for at in rng.choices(ranked, k=_MIRRORED)]
-        varied = [_varied(rng, crop) for crop in (*indices[:_INDICES], *mirrored, *faces[:_FACES])]
+        varied = [_varied(rng, crop) for crop in (*indices[:_INDICES], *faces[:_FACES])]
         arrays = {"img": crops.standardised(varied), "face": np.array(face_targets[:_FACES], np.float32)}
         arrays |= {name: targets[name].copy() for name in TARGET.names or ()}
         return {name: torch.from_numpy(values) for name, values in arrays.items()}
@@ -112,11 +110,8 @@ class ReaderTask:
             features = self.network.model[:-1](batch["img"])
         output = self.network.model[-1](features.float())
         output = output if self.network.training else output[1]
-        index, mirror, face = output.split(list(_WIDTHS.values()), 1)
+        index, face = output.split(list(_WIDTHS.values()), 1)
         losses = _index_losses(index[:_INDICES], batch) | _face_losses(face[-_FACES:], batch["face"])
-        # Both ways round weigh the same, so that a symmetrical index leans to neither.
-        plain, flipped = mirror[:_INDICES][batch["suit"] != IGNORED], mirror[_INDICES:-_FACES]
-        losses["mirrored"] = (functional.softplus(plain).mean() + functional.softplus(-flipped).mean()) * 0.05
         kind, suit = batch["kind"], batch["suit"]
         named = index[:_INDICES, crops.KIND].argmax(1) == kind
         named &= (index[:_INDICES, crops.SUIT].argmax(1) == suit) | (suit == IGNORED)
