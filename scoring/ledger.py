@@ -53,7 +53,7 @@ def keep_ledger(
     for written in rounds:
         round_ = _respelt(written, spellings)
         warnings = _carry_warnings(round_, owed) if entries else ()
-        result = score_round(_with_carried_fouls(round_, owed))
+        result = score_round(with_carried_fouls(round_, owed))
         totals = totals | {name: totals.get(name, 0) + net for name, net in result.nets.items()}
         dealer = _dealer(round_.players, entries, first_dealer) or round_.winner
         entries.append(LedgerEntry(result, dealer, totals, warnings))
@@ -75,7 +75,7 @@ def _respelt(round_: Round, spellings: dict[str, str]) -> Round:
     return replace(round_, players=players, winner=spellings.get(fold(round_.winner), round_.winner))
 
 
-def _with_carried_fouls(round_: Round, owed: Mapping[str, int]) -> Round:
+def with_carried_fouls(round_: Round, owed: Mapping[str, int]) -> Round:
     """A foul that the round already lists is not charged twice, and leaving the table doesn't escape one."""
     names = {player.name for player in round_.players}
     players = (*round_.players, *(Player(name, "out") for name in owed if name not in names))

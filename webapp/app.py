@@ -1,7 +1,7 @@
 """Puts the Flask app together."""
 
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
 from vision.errors import MAX_BYTES
-from webapp.game.evening import Evenings
-from webapp.store import database, tables
+from webapp.game import startup
+from webapp.game.refusal import Forbidden
+from webapp.store import database, log, tables
 from webapp.views import deck, hand, history, home, players, preferences, round, settings, settle, table
-from webapp.web import context, errors, templating
-from webapp.web.device import device
+from webapp.views import log as log_screen
+from webapp.web import answers, context, errors, templating
+from webapp.web.device import Sessions, device
 from webapp.web.host import Host
 
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
@@ -33,22 +35,26 @@ def build_app(folder: Path, host: Host) -> Flask:
     """The app, keeping its data in `folder`."""
     app = Flask(__name__)
     path = folder / database.FILE_NAME
+    signing_key = database.prepare(path)
+    with closing(database.connect(path)) as db:
+        startup.catch_up(db)
     app.config.update(
         DATABASE=path,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # from one Dashain to the next
-        SECRET_KEY=database.prepare(path),
-        SESSION_COOKIE_NAME="marriage",
+        SECRET_KEY=signing_key,
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
     )
-    app.extensions.update(host=host, evenings=Evenings(), shelf=DeckShelf(folder))
+    app.extensions.update(host=host, shelf=DeckShelf(folder))
+    app.session_interface = Sessions()
     CSRFProtect(app)
     errors.register(app)
+    answers.register(app)
     templating.register(app)
     _register_views(app)
     host.register(app)
-    app.before_request(_begin_reading)
+    app.before_request(_begin)
     app.after_request(_add_headers)
     app.teardown_request(context.close_db)
     return app
@@ -62,7 +68,7 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in (home, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, round, hand, history, players, settings, settle, deck):
+    for screen in (table, round, hand, history, players, settings, settle, deck, log_screen):
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor
@@ -76,14 +82,19 @@ def _register_views(app: Flask) -> None:
             values.setdefault("secret", g.secret)
 
 
-def _begin_reading() -> None:
+def _begin() -> None:
     """Opening a table's link joins it. The page is then drawn from one moment's data."""
-    if request.method == "POST" or "secret" not in g:
+    if "secret" not in g:
+        return
+    if request.method == "POST":
+        if context.watching():  # actions check this too, but not every form is one
+            raise Forbidden("watching")
         return
     if request.endpoint != "table.pulse":
         with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
-            tables.join(context.db(), context.current_table().id, device())
+            tables.join(context.db(), context.current_table().id, device(), watching=context.watching())
     context.db().execute("BEGIN")
+    g.latest_action = log.latest_id(context.db())
 
 
 def _add_headers(response: Response) -> Response:

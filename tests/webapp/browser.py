@@ -5,6 +5,7 @@ Browsers trust localhost with features that a page on a home network never gets.
 
 import os
 import shutil
+import time
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
@@ -14,6 +15,7 @@ from tests.webapp import scripted
 
 HOST = "laptop.test"
 PATIENCE_MS = 90_000
+DOUBLE_TAP_SECONDS = 0.3  # the page takes anything quicker, in one place, for a slip of the finger
 
 _FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
@@ -41,7 +43,7 @@ class BrowserPhone:
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
-        self.taps = 0
+        self.taps = self._tapped_at = 0
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", lambda line: "Content Security" in line.text and self.problems.append(line.text))
@@ -52,7 +54,9 @@ class BrowserPhone:
 
     def tap(self, selector):
         self.taps += 1
+        time.sleep(max(0, self._tapped_at + DOUBLE_TAP_SECONDS - time.monotonic()))
         self(selector).first.tap()
+        self._tapped_at = time.monotonic()
         self._settle()
 
     def choose_file(self, selector, name, content):

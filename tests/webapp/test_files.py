@@ -63,7 +63,7 @@ def test_an_imported_round_can_be_edited(app):
         ('"ended": false', '"rate": "9"', "“rate” is given twice"),
         ('"removed": true', '"remvoed": true', "Round 3: expected an object with only these keys"),
         ('"removed": true', '"removed": "no"', "Round 3: “removed” is missing or of the wrong kind"),
-        ('"rate": "2.50"', '"rate": "2,5x"', "is not an amount"),
+        ('"rate": "2.50"', '"rate": "2,5x"', "The rate must be"),
         ('"tiplu": "7H"', '"tiplu": "7X"', "Round 1: Unknown card '7X'"),
         ('"name": "Bikash"', '"name": "Bikas"', "Round 1: Bikash is not among"),
         ('"status": "unseen"', '"status": "unseen", "carried_fouls": 1', "Round 1: it lists carried fouls"),

@@ -175,7 +175,7 @@ def test_a_photo_survives_a_redraw_while_the_camera_is_open_and_a_clash_is_told(
     second(".doubt button[value='8H']").dblclick(delay=100)
     expect(second(".doubt")).to_have_count(1)
     first.tap(".doubt button[value='9H']")
-    expect(first("#toast")).to_contain_text("Another phone has just changed Asha's hand")
+    expect(first("#toast")).to_contain_text("has just made a change. Round 1: Asha's")
     expect(first("#confirm")).to_contain_text("Confirm 2 maal")
     expect(first(".doubt")).to_have_count(1)
 

@@ -60,7 +60,7 @@ def test_the_second_phone_to_edit_a_hand_is_told(phone, other):
     phone.tap(".doubt button[value='8H']")
 
     assert other.attempt(".doubt button[value='9H']").status_code == 409
-    assert "Another phone has just changed Bikash's hand" in other.refusal
+    assert "has just made a change. Round 1: Bikash's 9♥" in other.refusal
     other.open()
     assert other.has(".melds [data-card='8H']")
 
@@ -162,8 +162,8 @@ def test_kill_9_in_the_middle_of_play_loses_no_acknowledged_round(tmp_path):
         assert len(acknowledged) >= 3
 
 
-def test_every_schema_version_has_a_fixture():
-    assert len(list(FIXTURES.glob("schema_*.sql"))) == database.SCHEMA_VERSION
+def test_every_earlier_schema_version_has_a_fixture():
+    assert all((FIXTURES / f"schema_{version}.sql").exists() for version in range(1, database.SCHEMA_VERSION))
 
 
 def test_a_file_from_schema_1_opens_and_can_be_played_on(tmp_path):

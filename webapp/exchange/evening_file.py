@@ -11,15 +11,17 @@ from typing import Any, TypeVar
 
 import scoring
 from scoring import Rules
-from webapp.game import counting
-from webapp.game.evening import rules_at
+from webapp.game import counting, dealing, ledger, names
+from webapp.game.action import Change, action
+from webapp.game.actions.evening import create_table
+from webapp.game.actions.settings import Settings
+from webapp.game.refusal import Refused
 from webapp.records.hand import MAX_CARDS, Hand
-from webapp.records.table import Entry, Table, TablePlayer, TableRound
+from webapp.records.table import Entry, Table, TablePlayer, TableRound, in_force
 from webapp.store import rounds, tables
-from webapp.web import forms
 from webapp.web.context import db
 from webapp.web.refusal import Refusal
-from webapp.words import wording
+from webapp.words import actions, wording
 from webapp.words.i18n import _
 
 FORMAT = "marriage-evening"
@@ -64,7 +66,7 @@ def export(table: Table) -> str:
         "ended": table.ended,
         "players": [{"name": player.name, "sitting_out": player.resting} for player in table.players],
         "rules": asdict(changes[max(changes)]),
-        "rounds": [_round_data(stored, rules_at(changes, stored.number)) for stored in rounds.finished(db(), table)],
+        "rounds": [_round_data(stored, in_force(changes, stored.number)) for stored in rounds.finished(db(), table)],
     }
     return json.dumps(data, ensure_ascii=False, indent=1)
 
@@ -82,27 +84,33 @@ def parse(content: bytes, file_name: str) -> EveningFile:
             raise Refusal(message)
         _only(data, _KEYS)
         seats = [_only(seat, ("name", "sitting_out")) for seat in _get(data, "players", list)]
-        names = forms.player_names([_get(seat, "name", str) for seat in seats])
+        seated = names.player_names([_get(seat, "name", str) for seat in seats])
         return EveningFile(
-            name=forms.short_text(_get(data, "name", str, ""), forms.MAX_TITLE),
+            name=names.short_text(_get(data, "name", str, ""), names.MAX_TITLE),
             day=_day(_get(data, "day", str)),
-            rate=forms.rate(str(data.get("rate", ""))),
-            currency=forms.short_text(_get(data, "currency", str, ""), forms.MAX_CURRENCY),
+            rate=scoring.parse_rate(str(data.get("rate", ""))),
+            currency=names.short_text(_get(data, "currency", str, ""), names.MAX_CURRENCY),
             ended=_get(data, "ended", bool, False),
-            players={name: _get(seat, "sitting_out", bool, False) for name, seat in zip(names, seats, strict=True)},
+            players={name: _get(seat, "sitting_out", bool, False) for name, seat in zip(seated, seats, strict=True)},
             rules=scoring.rules_from_dict(_get(data, "rules", dict)),
-            rounds=[_file_round(one, number, names) for number, one in enumerate(_get(data, "rounds", list), 1)],
+            rounds=[_file_round(one, number, seated) for number, one in enumerate(_get(data, "rounds", list), 1)],
         )
 
 
-def store(evening: EveningFile, table: Table) -> None:
-    """Fill a new, empty table."""
-    players = {scoring.fold(name): tables.add_player(db(), table, name, out) for name, out in evening.players.items()}
+@action(final=True)
+def import_evening(change: Change, evening: EveningFile) -> str:
+    """Gives the new table's secret."""
+    db = change.db
+    table = create_table(change, Settings(evening.name, evening.rate, evening.currency, evening.rules), evening.day)
+    players = {scoring.fold(name): tables.add_player(db, table, name, out) for name, out in evening.players.items()}
     for number, played in enumerate(evening.rounds, 1):
-        tables.set_rules(db(), table, number, played.round.rules)
-        rounds.insert(db(), table, _stored_round(played, number, players))
-    tables.set_rules(db(), table, len(evening.rounds) + 1, evening.rules)
-    tables.set_ended(db(), table, evening.ended)
+        rounds.insert(db, table, _stored_round(played, number, players))
+    every_rules = [*(played.round.rules for played in evening.rounds), evening.rules]
+    tables.set_rule_changes(db, table, dict(enumerate(every_rules, 1)))
+    tables.save(db, replace(table, ended=evening.ended))
+    dealing.fill_in(db, change.table)
+    ledger.rebuild(db, change.table)
+    return table.secret
 
 
 def _round_data(stored: TableRound, rules: Rules) -> dict[str, Any]:
@@ -117,6 +125,8 @@ def _at(place: str) -> Iterator[None]:
         yield
     except scoring.InputError as error:
         raise Refusal(f"{place}: {wording.faults(error)}") from error
+    except Refused as refused:
+        raise Refusal(f"{place}: {actions.refusal(refused)}") from refused
     except Refusal as refusal:
         raise Refusal(f"{place}: {refusal.message}") from refusal
 
@@ -162,13 +172,13 @@ def _day(text: str) -> date:
         raise Refusal(_("the day must be written like 2026-10-21.")) from error
 
 
-def _file_round(data: object, number: int, names: list[str]) -> FileRound:
+def _file_round(data: object, number: int, seated: list[str]) -> FileRound:
     with _at(_("Round {n}", n=number)):
         entry = _only(data, ("edited", "removed", "round"))
         round_ = scoring.round_from_dict(_get(entry, "round", dict))
         for player in round_.players:
-            if scoring.fold(player.name) not in map(scoring.fold, names):
-                raise Refusal(_("{name} is not among the evening's players.", name=player.name[: forms.MAX_NAME]))
+            if scoring.fold(player.name) not in map(scoring.fold, seated):
+                raise Refusal(_("{name} is not among the evening's players.", name=player.name[: names.MAX_NAME]))
         played = FileRound(round_, _get(entry, "edited", bool, False), _get(entry, "removed", bool, False))
         _check_nothing_is_lost(played)
         return played

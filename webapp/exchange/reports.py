@@ -2,10 +2,15 @@
 
 import csv
 import io
+from collections import defaultdict
+from decimal import Decimal
 
 import scoring
-from webapp.game.evening import Evening
+from webapp.game import ledger
+from webapp.records.ledger import Totals
 from webapp.records.table import Table
+from webapp.store import rounds
+from webapp.store.database import Db
 from webapp.words import wording
 from webapp.words.i18n import _, money, ngettext, signed
 
@@ -26,50 +31,53 @@ _COLUMNS = (
 )
 
 
-def as_csv(table: Table, evening: Evening) -> bytes:
+def as_csv(db: Db, table: Table) -> bytes:
     """One row for each player in each round that counts."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
-    for line in evening.lines:
-        if line.scored is None:
+    points: dict[str, int] = defaultdict(int)
+    amounts: dict[str, Decimal] = defaultdict(Decimal)
+    for round_ in rounds.finished(db, table):
+        if round_.state == "removed":
             continue
-        for result in line.scored.result.players:
-            total = line.scored.totals[result.name]
+        scored = ledger.score(db, table, round_)
+        for result in scored.players:
+            points[result.name] += result.net
+            amounts[result.name] += scoring.money(result.net, table.rate_at(round_.number))
             writer.writerow(
                 (
-                    line.number,
+                    round_.number,
                     _as_text(result.name),
                     result.player.status,
-                    int(result.name == line.winner),
-                    line.tiplu,
+                    int(result.name == scored.round.winner),
+                    round_.tiplu,
                     result.maal,
                     result.counted_maal,
                     result.player.fouls,
                     result.net,
-                    total,
-                    f"{scoring.money(total, table.rate):f}",
+                    points[result.name],
+                    f"{amounts[result.name]:f}",
                     _as_text(table.currency),
-                    int(line.edited),
+                    int(round_.edited),
                 )
             )
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Devanagari
 
 
-def as_message(table: Table, evening: Evening) -> str:
-    ledger = evening.ledger
+def as_message(table: Table, totals: Totals) -> str:
     lines = [
         f"{table.name or _('Marriage')}, {wording.day(table.day)}",
-        f"{ngettext('{n} round', '{n} rounds', len(ledger.entries))}, "
+        f"{ngettext('{n} round', '{n} rounds', totals.rounds)}, "
         + _("{amount} a point", amount=money(table.rate, table.currency)),
         "",
-        *(f"{name}: {signed(total)}" for name, total in sorted(ledger.totals.items(), key=lambda pair: -pair[1])),
+        *(f"{name}: {signed(total)}" for name, total in sorted(totals.points.items(), key=lambda pair: -pair[1])),
         "",
     ]
-    for payment in ledger.payments:
+    for payment in scoring.fewest_payments(totals.points):
         amount = money(payment.money(table.rate), table.currency)
         lines.append(_("{payer} pays {payee} {amount}", payer=payment.payer, payee=payment.payee, amount=amount))
-    lines += [wording.unpaid_fouls(name, count) for name, count in ledger.unpaid_fouls.items()]
+    lines += [wording.unpaid_fouls(name, count) for name, count in totals.unpaid_fouls.items()]
     return "\n".join(lines).strip()
 
 

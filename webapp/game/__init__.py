@@ -1,1 +1,1 @@
-"""The records of an evening and the actions that change them. No Flask, and no translated text."""
+"""What an evening comes to, and the actions that change it. No Flask, and no translated text."""

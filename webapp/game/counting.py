@@ -7,9 +7,9 @@ from typing import Literal
 import scoring
 from scoring import Card, Rules
 from scoring.maal import cards_outside_tunnelas, marriages_in
+from webapp.game.refusal import Outdated
 from webapp.records.hand import Hand
 from webapp.records.table import Entry, TableRound
-from webapp.words.i18n import _
 
 Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
 
@@ -103,14 +103,14 @@ def awaited(round_: TableRound, rules: Rules) -> list[str]:
     return [entry.player.name for entry in round_.entries if progress(entry, round_, rules) in ("missing", "checking")]
 
 
-def obstacle(round_: TableRound, rules: Rules) -> str | None:
+def obstacle(round_: TableRound, rules: Rules) -> Outdated | None:
     """The next thing to do before the round can be scored."""
     if sum(entry.status != "out" for entry in round_.entries) < 2:
-        return _("Deal in at least two players")
+        return Outdated("too_few_dealt_in")
     if round_.winner is None:
-        return _("Choose the winner")
+        return Outdated("no_winner")
     names = awaited(round_, rules)
-    return _("Waiting for {names}", names=", ".join(names)) if names else None
+    return Outdated("waiting", names=", ".join(names)) if names else None
 
 
 def unconfirmed(entry: Entry) -> Entry:

@@ -14,6 +14,16 @@ Source = Literal["photo", "tapped", "typed"]
 
 
 @dataclass(frozen=True)
+class ReadPhoto:
+    """A reading, and the small copy of its photo that is kept: it has no metadata."""
+
+    reading: Reading
+    jpeg: bytes
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
 class Sighting:
     """What the reader made of one card, and where it lies on which photo."""
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 FILE_NAME = "evenings.sqlite3"
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 """Kept in `PRAGMA user_version`. `schema_N.sql` takes a file from version N - 1 to N."""
 
 Db = sqlite3.Connection

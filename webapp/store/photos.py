@@ -12,14 +12,3 @@ def add(db: Db, table: Table, round_number: int, jpeg: bytes) -> int:
 def jpeg(db: Db, table: Table, photo_id: int) -> bytes | None:
     row = db.execute("SELECT jpeg FROM photos WHERE table_id = ? AND id = ?", (table.id, photo_id)).fetchone()
     return bytes(row["jpeg"]) if row else None
-
-
-def drop_unused(db: Db, table: Table, round_number: int) -> None:
-    """Delete the photos that no version of this round shows any more."""
-    db.execute(
-        """DELETE FROM photos WHERE table_id = :table AND round_number = :number AND id NOT IN (
-            SELECT json_extract(photo.value, '$.id')
-            FROM rounds JOIN entries ON round_id = rounds.id, json_each(hand, '$.photos') AS photo
-            WHERE table_id = :table AND number = :number)""",
-        {"table": table.id, "number": round_number},
-    )

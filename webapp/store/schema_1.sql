@@ -62,7 +62,7 @@ CREATE TABLE entries (
     seat INTEGER NOT NULL DEFAULT 0,     -- as it was in that round, since the deal goes by it
     status TEXT NOT NULL,
     fouls INTEGER NOT NULL DEFAULT 0,
-    hand TEXT,                           -- JSON; see webapp/store/hands.py
+    hand TEXT,                           -- JSON; see webapp/records/hand.py
     version INTEGER NOT NULL DEFAULT 0,  -- rises with every change to the hand
     last_edit TEXT NOT NULL DEFAULT '',  -- names the form that made that change
     PRIMARY KEY (round_id, player_id)

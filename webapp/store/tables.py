@@ -1,70 +1,93 @@
-"""Tables, their players, their rules, and the phones that have joined them."""
+"""Tables, their players, their rules and rates, and the phones that have joined them."""
 
 import json
 import secrets
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 from scoring import Rules, rules_from_dict
-from webapp.records.table import Table, TablePlayer
+from webapp.records.table import Table, TablePlayer, new_uid
 from webapp.store.database import Db
 
 
-def create(db: Db, *, form_key: str, starter: str, name: str, day: date, rate: Decimal, currency: str) -> Table:
+def create(db: Db, *, starter: str, name: str, day: date, rate: Decimal, currency: str, uid: str = "") -> Table:
     row = db.execute(
-        "INSERT INTO tables (secret, form_key, starter, name, day, rate, currency)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *",
-        (secrets.token_urlsafe(16), form_key, starter, name, day.isoformat(), str(rate), currency),
+        "INSERT INTO tables (uid, secret, watch_secret, form_key, starter, name, day, rate, currency)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+        (uid or new_uid(), _secret(), _secret(), new_uid(), starter, name, day.isoformat(), str(rate), currency),
     ).fetchone()
-    join(db, row["id"], starter)
+    join(db, row["id"], starter, watching=False)
     return _table(db, row)
 
 
+def by_id(db: Db, table_id: int) -> Table | None:
+    return next(iter(_select(db, "id = ?", table_id)), None)
+
+
 def by_secret(db: Db, secret: str) -> Table | None:
-    row = db.execute("SELECT * FROM tables WHERE secret = ?", (secret,)).fetchone()
-    return _table(db, row) if row else None
+    """By either of its links."""
+    return next(iter(_select(db, "secret = ? OR watch_secret = ?", secret, secret)), None)
 
 
-def by_form_key(db: Db, form_key: str) -> Table | None:
-    row = db.execute("SELECT * FROM tables WHERE form_key = ?", (form_key,)).fetchone()
-    return _table(db, row) if row else None
+def is_watch_secret(db: Db, secret: str) -> bool:
+    return db.execute("SELECT 1 FROM tables WHERE watch_secret = ?", (secret,)).fetchone() is not None
 
 
-def newest_first(db: Db, joined_by: str | None) -> list[Table]:
-    """The tables that a device has joined, or with None, all of them."""
-    rows = db.execute(
-        "SELECT * FROM tables WHERE :device IS NULL OR id IN (SELECT table_id FROM members WHERE device = :device)"
-        " ORDER BY day DESC, id DESC",
-        {"device": joined_by},
-    )
-    return [_table(db, row) for row in rows.fetchall()]
+def in_book(db: Db, book_id: int) -> list[Table]:
+    """Newest first."""
+    return _select(db, "book_id = ?", book_id)
 
 
-def join(db: Db, table_id: int, device: str) -> None:
-    if not db.execute("SELECT 1 FROM members WHERE table_id = ? AND device = ?", (table_id, device)).fetchone():
-        db.execute("INSERT OR IGNORE INTO members VALUES (?, ?)", (table_id, device))
+def newest_first(db: Db, joined_by: str | None, *, watching: bool = False) -> list[Table]:
+    """The tables that a device has joined by one kind of link. With None, every table counts as joined in full."""
+    if joined_by is None:
+        return [] if watching else _select(db, "TRUE")
+    return _select(db, "id IN (SELECT table_id FROM members WHERE device = ? AND watching = ?)", joined_by, watching)
 
 
-def mark_changed(db: Db, table: Table, *, ledger: bool) -> None:
+def count(db: Db) -> int:
+    return int(db.execute("SELECT COUNT(*) FROM tables").fetchone()[0])
+
+
+def join(db: Db, table_id: int, device: str, *, watching: bool) -> None:
+    """A phone that has had the full link keeps it."""
+    row = db.execute("SELECT watching FROM members WHERE table_id = ? AND device = ?", (table_id, device)).fetchone()
+    if row is None or (row["watching"] and not watching):
+        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", (table_id, device, watching))
+
+
+def replace_link(db: Db, table: Table, keeper: str, *, watching: bool) -> None:
+    """Whoever joined by the old link, but the `keeper`, loses the table from their list too."""
+    db.execute(f"UPDATE tables SET {'watch_secret' if watching else 'secret'} = ? WHERE id = ?", (_secret(), table.id))
+    db.execute("DELETE FROM members WHERE table_id = ? AND watching = ? AND device != ?", (table.id, watching, keeper))
+
+
+def mark_changed(db: Db, table_id: int | None, book_id: int | None) -> None:
+    """An evening's pages show its book too."""
+    db.execute("UPDATE tables SET revision = revision + 1 WHERE id = ? OR book_id = ?", (table_id, book_id))
+
+
+def save(db: Db, table: Table) -> None:
+    """Store a table's own facts; its players, rules and rates are saved apart."""
     db.execute(
-        "UPDATE tables SET revision = revision + 1, ledger_revision = ledger_revision + ? WHERE id = ?",
-        (ledger, table.id),
+        "UPDATE tables SET name = ?, currency = ?, coin = ?, deck = ?, ended = ?, book_id = ?, dealer_id = ?"
+        " WHERE id = ?",
+        (
+            table.name,
+            table.currency,
+            str(table.coin),
+            table.deck,
+            table.ended,
+            table.book_id,
+            table.dealer_id,
+            table.id,
+        ),
     )
-
-
-def set_details(db: Db, table: Table, name: str, rate: Decimal, currency: str) -> None:
-    db.execute("UPDATE tables SET name = ?, rate = ?, currency = ? WHERE id = ?", (name, str(rate), currency, table.id))
-
-
-def set_deck(db: Db, table: Table, deck: str) -> None:
-    db.execute("UPDATE tables SET deck = ? WHERE id = ?", (deck, table.id))
-
-
-def set_ended(db: Db, table: Table, ended: bool) -> None:
-    db.execute("UPDATE tables SET ended = ? WHERE id = ?", (ended, table.id))
 
 
 def delete(db: Db, table: Table) -> None:
@@ -81,7 +104,14 @@ def add_player(db: Db, table: Table, name: str, resting: bool = False) -> TableP
 
 
 def save_player(db: Db, player: TablePlayer) -> None:
-    db.execute("UPDATE players SET name = ?, resting = ? WHERE id = ?", (player.name, player.resting, player.id))
+    db.execute(
+        "UPDATE players SET name = ?, resting = ?, fouls_brought = ?, fouls_from = ? WHERE id = ?",
+        (player.name, player.resting, player.fouls_brought, player.fouls_from, player.id),
+    )
+
+
+def who_brought_fouls_from(db: Db, table: Table) -> list[str]:
+    return [row["name"] for row in db.execute("SELECT name FROM players WHERE fouls_from = ?", (table.uid,))]
 
 
 def remove_player(db: Db, player: TablePlayer) -> None:
@@ -96,29 +126,70 @@ def reseat(db: Db, player_ids: Sequence[int]) -> None:
 def rule_changes(db: Db, table: Table) -> dict[int, Rules]:
     """The rules, by the first round that they apply to, in order."""
     rows = db.execute("SELECT * FROM rule_changes WHERE table_id = ? ORDER BY from_round", (table.id,))
-    return {row["from_round"]: rules_from_dict(json.loads(row["rules"])) for row in rows}
+    return {row["from_round"]: rules_from_json(row["rules"]) for row in rows}
 
 
-def set_rules(db: Db, table: Table, from_round: int, rules: Rules) -> None:
-    """These rules hold from that round on, in place of any later change."""
-    db.execute("DELETE FROM rule_changes WHERE table_id = ? AND from_round >= ?", (table.id, from_round))
-    if list(rule_changes(db, table).values())[-1:] != [rules]:
-        db.execute("INSERT INTO rule_changes VALUES (?, ?, ?)", (table.id, from_round, json.dumps(asdict(rules))))
+def set_rule_changes(db: Db, table: Table, changes: Mapping[int, Rules]) -> None:
+    if (steps := _steps(changes)) != rule_changes(db, table):
+        db.execute("DELETE FROM rule_changes WHERE table_id = ?", (table.id,))
+        rows = [(table.id, start, rules_to_json(rules)) for start, rules in steps.items()]
+        db.executemany("INSERT INTO rule_changes VALUES (?, ?, ?)", rows)
+
+
+def set_rates(db: Db, table: Table, rates: Mapping[int, Decimal]) -> None:
+    db.execute("UPDATE tables SET rate = ? WHERE id = ?", (str(rates[1]), table.id))
+    db.execute("DELETE FROM rate_changes WHERE table_id = ?", (table.id,))
+    rows = [(table.id, start, str(rate)) for start, rate in _steps(rates).items() if start > 1]
+    db.executemany("INSERT INTO rate_changes VALUES (?, ?, ?)", rows)
+
+
+def rules_to_json(rules: Rules) -> str:
+    return json.dumps(asdict(rules))
+
+
+@lru_cache(maxsize=64)  # every page asks, and checking them is slow on a phone
+def rules_from_json(text: str) -> Rules:
+    return rules_from_dict(json.loads(text))
+
+
+def _steps(changes: Mapping[int, object]) -> dict[int, Any]:
+    """In order, without those that repeat the one before."""
+    starts = sorted(changes)
+    return {
+        start: changes[start] for at, start in enumerate(starts) if not at or changes[start] != changes[starts[at - 1]]
+    }
+
+
+def _secret() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def _select(db: Db, condition: str, *values: object) -> list[Table]:
+    rows = db.execute(f"SELECT * FROM tables WHERE {condition} ORDER BY day DESC, id DESC", values).fetchall()
+    return [_table(db, row) for row in rows]
 
 
 def _table(db: Db, row: sqlite3.Row) -> Table:
     seats = db.execute("SELECT * FROM players WHERE table_id = ? ORDER BY seat", (row["id"],))
+    rates = db.execute("SELECT from_round, rate FROM rate_changes WHERE table_id = ? ORDER BY from_round", (row["id"],))
     return Table(
         id=row["id"],
+        uid=row["uid"],
         secret=row["secret"],
+        watch_secret=row["watch_secret"],
         starter=row["starter"],
         name=row["name"],
         day=date.fromisoformat(row["day"]),
-        rate=Decimal(row["rate"]),
+        rates={1: Decimal(row["rate"])} | {start: Decimal(rate) for start, rate in rates},
         currency=row["currency"],
+        coin=Decimal(row["coin"]),
         deck=row["deck"],
         ended=bool(row["ended"]),
+        book_id=row["book_id"],
+        dealer_id=row["dealer_id"],
         revision=row["revision"],
-        ledger_revision=row["ledger_revision"],
-        players=tuple(TablePlayer(seat["id"], seat["name"], bool(seat["resting"])) for seat in seats),
+        players=tuple(
+            TablePlayer(seat["id"], seat["name"], bool(seat["resting"]), seat["fouls_brought"], seat["fouls_from"])
+            for seat in seats
+        ),
     )

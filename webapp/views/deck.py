@@ -7,8 +7,8 @@ from flask import Blueprint, redirect, render_template, send_file, url_for
 from werkzeug import Response
 
 from webapp.exchange import labelled_hands
-from webapp.store import tables
-from webapp.web.context import changing, current_table, db, shelf
+from webapp.game.actions.settings import pick_deck
+from webapp.web.context import act, current_table, db, shelf
 from webapp.web.forms import field
 from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
@@ -26,8 +26,7 @@ def show() -> str:
 
 @views.post("/deck")
 def pick() -> Response:
-    with changing(even_if_ended=True) as table:
-        tables.set_deck(db(), table, field("deck") and shelf().open(field("deck")).name)
+    act(pick_deck, field("deck") and shelf().open(field("deck")).name)
     return redirect(url_for("deck.show"), 303)
 
 

@@ -1,23 +1,21 @@
 """Each phone's own language and colours, and its home-screen manifest."""
 
-import re
 from datetime import timedelta
 
 from flask import Blueprint, jsonify, redirect, url_for
 from werkzeug import Response
 
+from webapp.web import forms
 from webapp.web.forms import field
 from webapp.web.templating import THEME_COOKIE, THEMES
 from webapp.words.i18n import LANGUAGE_COOKIE, LANGUAGES, _, language
 
 views = Blueprint("preferences", __name__)
 
-_OWN_PATH = re.compile(r"(/[\w-]+)+/?")
-
 
 @views.post("/preferences")
 def choose() -> Response:
-    response = redirect(field("back") if _OWN_PATH.fullmatch(field("back")) else url_for("home.show"), 303)
+    response = redirect(forms.own_path(field("back"), url_for("home.show")), 303)
     for name, allowed in ((LANGUAGE_COOKIE, LANGUAGES), (THEME_COOKIE, THEMES)):
         if field(name) in allowed:
             response.set_cookie(name, field(name), max_age=timedelta(days=400), httponly=True, samesite="Lax")

@@ -3,11 +3,13 @@
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
+import scoring
 from webapp.exchange import evening_file, reports
-from webapp.game.evening import evening_of
+from webapp.game import ledger
+from webapp.game.actions import evening as actions
 from webapp.records.table import Table
-from webapp.store import rounds, tables
-from webapp.web.context import changing, current_table, db
+from webapp.store import rounds
+from webapp.web.context import act, current_table, db
 from webapp.web.forms import field
 
 views = Blueprint("settle", __name__)
@@ -16,26 +18,24 @@ views = Blueprint("settle", __name__)
 @views.get("/settle")
 def show() -> str:
     table = current_table()
-    evening = evening_of(table)
-    begun = [
-        round_ for round_ in rounds.drafts(db(), table) if round_.winner or any(one.hand for one in round_.entries)
-    ]
-    message = reports.as_message(table, evening)
-    return render_template("settle.html", table=table, ledger=evening.ledger, unscored=begun, message=message)
+    totals = ledger.totals(db(), table)
+    begun = [round_ for round_ in rounds.drafts(db(), table) if round_.is_begun]
+    message = reports.as_message(table, totals)
+    owed = scoring.fewest_payments(totals.points)
+    return render_template("settle.html", table=table, totals=totals, owed=owed, unscored=begun, message=message)
 
 
 @views.post("/ended")
 def set_ended() -> Response:
     ended = field("ended") == "yes"
-    with changing(even_if_ended=True) as table:
-        tables.set_ended(db(), table, ended)
+    act(actions.set_ended, ended)
     return redirect(url_for("settle.show" if ended else "table.show"), 303)
 
 
 @views.get("/evening.csv")
 def export_csv() -> Response:
     table = current_table()
-    return _download(table, reports.as_csv(table, evening_of(table)), "csv", "text/csv")
+    return _download(table, reports.as_csv(db(), table), "csv", "text/csv")
 
 
 @views.get("/evening.json")

@@ -1,34 +1,37 @@
 """A table's own screen: the totals, the chart, and the way in for other phones."""
 
-from functools import lru_cache
+from flask import Blueprint, Response, abort, render_template
 
-import segno
-from flask import Blueprint, Response, abort, render_template, request, url_for
-
-from webapp.game.evening import evening_of
-from webapp.store import photos, rounds
-from webapp.web import drawing
+from webapp.game import dealing, ledger
+from webapp.store import log, photos, rounds
+from webapp.web import drawing, links
 from webapp.web.context import current_table, db, host
 
 views = Blueprint("table", __name__)
+
+_LATEST_ROUNDS = 3
 
 
 @views.get("/")
 def show() -> str:
     table = current_table()
-    evening = evening_of(table)
-    entries = evening.ledger.entries
-    totals = {name: [0, *(entry.totals[name] for entry in entries)] for name in evening.ledger.totals}
-    link = _link_for_phones()
+    totals = ledger.totals(db(), table)
+    running = ledger.running_totals(db(), table, drawing.MOST_STEPS)
+    link = links.for_phones() if host().shared else None
     return render_template(
         "table.html",
         table=table,
-        evening=evening,
-        chart=drawing.chart(totals) if entries else None,
+        totals=totals,
+        dealer=dealing.dealer_now(db(), table),
+        lines=ledger.lines(db(), table, _LATEST_ROUNDS),
+        last_change=next(iter(log.of_table(db(), table, ["major"], 1)), None),
+        chart=drawing.chart({name: [step[name] for step in running.values()] for name in totals.points})
+        if totals.rounds
+        else None,
         drafts=rounds.drafts(db(), table),
         number=rounds.next_number(db(), table),
         link=link,
-        qr=_qr_svg(link),
+        qr=links.qr_svg(link) if link else None,
     )
 
 
@@ -42,12 +45,3 @@ def pulse() -> Response:
 def photo(photo_id: int) -> Response:
     jpeg = photos.jpeg(db(), current_table(), photo_id) or abort(404)
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
-
-
-def _link_for_phones() -> str:
-    return (host().origin_for_phones() or request.host_url.rstrip("/")) + url_for("table.show")
-
-
-@lru_cache(maxsize=32)
-def _qr_svg(link: str) -> str:
-    return segno.make_qr(link).svg_inline(light="#fff", omitsize=True)

@@ -1,18 +1,21 @@
-"""What a request works with: the database, its table, and a transaction around each change."""
+"""What a request works with: the database, its table, and the way to carry out an action."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from flask import abort, current_app, g
+from flask import abort, current_app, g, session
 
+from scoring import whole_number
 from vision.decks import DeckShelf
-from webapp.records.table import Table, TableRound
-from webapp.store import database, rounds, tables
+from webapp.game.action import Action, Answer, Arguments, Sender
+from webapp.records.table import Table
+from webapp.store import database, log, tables
 from webapp.store.database import Db
+from webapp.web import forms
+from webapp.web.device import device
 from webapp.web.host import Host
-from webapp.web.refusal import Stale
-from webapp.words.i18n import _
 
 
 def db() -> Db:
@@ -40,30 +43,42 @@ def current_table() -> Table:
     return tables.by_secret(db(), g.secret) or abort(404)
 
 
+def watching() -> bool:
+    """Whether the address is a table's link for watching only."""
+    if "watching" not in g:
+        g.watching = "secret" in g and tables.is_watch_secret(db(), g.secret)
+    return bool(g.watching)
+
+
+def act(action: Action[Arguments, Answer], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+    """Carry out one action, as this request's. It is on disk before the phone is answered."""
+    return action(db(), sender(), *args, **kwargs)
+
+
+def sender() -> Sender:
+    seen, _dot, page = forms.field("seen").partition(".")
+    return Sender(
+        device=device(),
+        key=forms.form_key(),
+        seen=min(whole_number(seen) or 0, log.latest_id(db())),
+        tab=forms.digest((device(), forms.field("tab") or page or forms.form_key())),
+        secret=g.get("secret", ""),
+        who=session.get("who", ""),
+        owner=host().is_owner(),
+        agreed=forms.field("agreed") == "yes",
+    )
+
+
+def page_stamp() -> str:
+    """Every form sends this back, to say which page it came from and what that page knew."""
+    if "stamp" not in g:
+        g.stamp = f"{g.get('latest_action', 0)}.{secrets.token_urlsafe(9)}"
+    return str(g.stamp)
+
+
 @contextmanager
-def transaction() -> Iterator[None]:
-    """All of it is on disk before the phone is answered, or none of it is."""
+def writing() -> Iterator[Table]:
+    """A transaction for what is kept beside an evening and is no fact of it, such as photos to teach a deck from."""
     with db():
         db().execute("BEGIN IMMEDIATE")
-        yield
-
-
-@contextmanager
-def changing(*, ledger: bool = False, even_if_ended: bool = False) -> Iterator[Table]:
-    """Change the current table, one phone at a time. Say `ledger` if the totals or the seating may move."""
-    with transaction():
-        table = current_table()
-        if table.ended and not even_if_ended:
-            raise Stale(_("This evening has ended. Reopen it to change anything."))
-        yield table
-        tables.mark_changed(db(), table, ledger=ledger)
-
-
-def draft(table: Table, round_id: int) -> TableRound:
-    """A round that can still be changed."""
-    round_ = rounds.by_id(db(), table, round_id)
-    if round_ is None:
-        raise Stale(_("This round was discarded on another phone."))
-    if not round_.is_draft:
-        raise Stale(_("Round {n} has already been scored. To change it, open it and tap Edit.", n=round_.number))
-    return round_
+        yield current_table()

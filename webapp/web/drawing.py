@@ -10,7 +10,7 @@ from webapp.records.hand import HandPhoto
 CHART_WIDTH, CHART_HEIGHT = 312, 170
 _LEFT, _RIGHT, _MARGIN = 40, 246, 10
 _LABEL_HEIGHT = 14
-_MOST_STEPS = 150
+MOST_STEPS = 30
 _LABEL_UNITS_ACROSS = 360
 _LABEL_REACH = 13
 
@@ -56,7 +56,7 @@ def chart(totals: Mapping[str, Sequence[int]]) -> Chart:
     lines = []
     for name, label_y in zip(names, labels, strict=True):
         last = len(totals[name]) - 1
-        steps = [*range(0, last, math.ceil(last / _MOST_STEPS)), last]
+        steps = [*range(0, last, math.ceil(last / MOST_STEPS)), last]
         points = " ".join(f"{_LEFT + (_RIGHT - _LEFT) * step / last:.1f},{y(totals[name][step])}" for step in steps)
         lines.append(ChartLine(name, points, label_y))
     marks = [total for total in (high, low) if abs(y(total) - y(0)) > _LABEL_HEIGHT]

@@ -1,9 +1,7 @@
 """Reads what players type, in Latin or Devanagari digits, and refuses what cannot be meant."""
 
 import hashlib
-import unicodedata
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+import re
 from typing import IO
 
 from flask import g, request
@@ -13,11 +11,9 @@ import scoring
 from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
 
-MAX_PLAYERS = 20
-MAX_NAME = 30
-MAX_TITLE = 60
-MAX_CURRENCY = 8
 MAX_POINTS = 9999
+
+_OWN_PATH = re.compile(r"(/[\w-]+)+/?")
 
 
 def field(name: str) -> str:
@@ -56,44 +52,13 @@ def whole_number(text: str, what: str, most: int, least: int = 0) -> int:
     return number
 
 
-def rate(text: str) -> Decimal:
-    try:
-        return scoring.parse_rate(text)
-    except scoring.InputError as error:
-        raise Refusal(
-            _("The rate “{text}” is not an amount. Write it like 5, 0.25 or 1000.", text=text[:20])
-        ) from error
+def own_path(text: str, otherwise: str) -> str:
+    """A place to go back to, which can only be one of our pages."""
+    return text if _OWN_PATH.fullmatch(text) else otherwise
 
 
 def card(text: str) -> str:
     return str(scoring.parse_card(text))
-
-
-def short_text(text: str, most: int) -> str:
-    """One line, without the control characters that could reorder or hide what follows it."""
-    visible = "".join(char for char in " ".join(text.split()) if not _is_control(char))
-    line = unicodedata.normalize("NFC", visible).strip()
-    if len(line) > most:
-        raise Refusal(_("“{text}…” is longer than {n} letters.", text=line[:most], n=most))
-    return line
-
-
-def player_name(text: str, taken: Iterable[str]) -> str:
-    name = short_text(text, MAX_NAME)
-    if not scoring.fold(name):
-        raise Refusal(_("Type the player's name."))
-    if scoring.fold(name) in map(scoring.fold, taken):
-        raise Refusal(_("Two players are called {name}. Add an initial to one of them.", name=name))
-    return name
-
-
-def player_names(typed: Sequence[str]) -> list[str]:
-    if not 2 <= len(typed) <= MAX_PLAYERS:
-        raise Refusal(_("A table needs from 2 to {n} players.", n=MAX_PLAYERS))
-    names: list[str] = []
-    for text in typed:
-        names.append(player_name(text, names))
-    return names
 
 
 def _file_digest(stream: IO[bytes]) -> str:
@@ -104,8 +69,3 @@ def _file_digest(stream: IO[bytes]) -> str:
         content.update(chunk)
     stream.seek(0)
     return content.hexdigest()
-
-
-def _is_control(char: str) -> bool:
-    joiners = "\u200c\u200d"  # Devanagari and emoji are spelt with these
-    return unicodedata.category(char) in ("Cc", "Cf", "Cs") and char not in joiners

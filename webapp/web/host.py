@@ -1,26 +1,15 @@
 """What the app asks of the machine that it runs on: the laptop, or the phone itself."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import IO
 
 from flask import Flask
 
 from vision.decks import TaughtDeck
 from vision.options import ReadOptions
-from vision.results import Reading
+from webapp.records.hand import ReadPhoto as ReadPhoto
 
 STORED_SIDE = 2000
-
-
-@dataclass(frozen=True)
-class ReadPhoto:
-    """A reading, and the small copy of its photo that is kept: at most `STORED_SIDE` long, with no metadata."""
-
-    reading: Reading
-    jpeg: bytes
-    width: int
-    height: int
 
 
 class Host(ABC):

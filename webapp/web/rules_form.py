@@ -1,11 +1,13 @@
 """House rules to and from the fields of a form."""
 
 import re
+from dataclasses import asdict
 
 from flask import request
 
 import scoring
 from scoring import Rules
+from webapp.game.actions.settings import Settings
 from webapp.web import forms
 from webapp.web.refusal import Refusal
 from webapp.words import rule_wording
@@ -23,6 +25,11 @@ def preset_of(rules: Rules) -> str:
     return next((name for name, preset in scoring.PRESETS.items() if preset.rules == rules), OWN_RULES)
 
 
+def settings(shown: Rules) -> Settings:
+    rate = scoring.parse_rate(forms.field("rate"))
+    return Settings(forms.field("name"), rate, forms.field("currency"), from_form(shown))
+
+
 def from_form(shown: Rules) -> Rules:
     """The rules that were posted, from a form that first showed `shown`."""
     chosen = scoring.PRESETS.get(forms.field("preset"))
@@ -32,7 +39,10 @@ def from_form(shown: Rules) -> Rules:
     fields |= {
         key: forms.field(key) for key in fields if key in request.form and forms.field(key) != untouched.get(key)
     }
-    return scoring.rules_from_dict({key: _from_text(key, text) for key, text in fields.items()})
+    # An imported evening may hold values past this form's limits, and keeps them until they are edited.
+    kept = to_fields(shown)
+    edited = {key: _from_text(key, text) for key, text in fields.items() if text != kept[key]}
+    return scoring.rules_from_dict(asdict(shown) | edited)
 
 
 def _to_text(value: object) -> str:

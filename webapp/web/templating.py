@@ -1,14 +1,13 @@
 """What the templates may call."""
 
-import secrets
-
 from flask import Flask, request
 
 import scoring
 from vision.errors import MAX_BYTES
-from webapp.game import counting
+from webapp.game import counting, names
 from webapp.records.table import Table
-from webapp.web import drawing, errors, forms, rules_form
+from webapp.web import context, drawing, errors, forms, rules_form
+from webapp.words import actions as action_wording
 from webapp.words import deck_wording, i18n, rule_wording, wording
 
 THEME_COOKIE = "theme"
@@ -31,7 +30,10 @@ def register(app: Flask) -> None:
         drawing=drawing,
         forms=forms,
         host=app.extensions["host"],
-        fresh_key=secrets.token_urlsafe,
+        action_wording=action_wording,
+        limits=names,
+        page_stamp=context.page_stamp,
+        watching=context.watching,
         counting=counting,
         rule_wording=rule_wording,
         rules_form=rules_form,

@@ -36,6 +36,11 @@ def _(message: str, /, **values: object) -> str:
     return _fill(_translations(language()).gettext(message), values)
 
 
+def N_(message: str) -> str:
+    """Marks a text in a table for translation. It is translated when it is used."""
+    return message
+
+
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     return _fill(_translations(language()).ngettext(one, many, n), {"n": n, **values})
 

@@ -2,7 +2,7 @@
 
 import scoring
 from webapp.words import wording
-from webapp.words.i18n import _, coded
+from webapp.words.i18n import _, coded, digits
 
 
 def sections() -> dict[str, list[str]]:
@@ -90,6 +90,13 @@ def choices(key: str) -> dict[str, str]:
     }
     rule = scoring.HOUSE_RULES[key]
     return {value: labels[value] for value in (("false", "true") if rule.kind == "switch" else rule.choices)}
+
+
+def value(key: str, setting: object) -> str:
+    if isinstance(setting, list | tuple):
+        return digits(", ".join(map(str, setting))) or _("Off")
+    is_number = isinstance(setting, int) and not isinstance(setting, bool)
+    return digits(setting) if is_number else choices(key)[str(setting).lower()]
 
 
 def preset_label(name: str) -> str:

@@ -11,7 +11,8 @@ from scoring import Card, Finding, InputError, Item
 from vision import Notice
 from webapp.game.counting import CARDS
 from webapp.records.hand import HandPhoto
-from webapp.words.i18n import _, coded, digits, language, ngettext
+from webapp.records.log import Move
+from webapp.words.i18n import _, coded, digits, language, money, ngettext, signed
 
 _MOST_FAULTS_TOLD = 5
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"  # or phones draw the suit as an emoji
@@ -99,6 +100,24 @@ def unpaid_fouls(name: str, count: int) -> str:
         count,
         name=name,
     )
+
+
+def awaited(by_round: Mapping[int, list[str]]) -> str:
+    first = min(by_round)
+    missing = _(
+        "These totals are not final: round {n} needs more than was entered for {names}.",
+        n=first,
+        names=", ".join(by_round[first]),
+    )
+    others = len(by_round) - 1
+    return f"{missing} {ngettext('So does {n} more round.', 'So do {n} more rounds.', others)}" if others else missing
+
+
+def move(moved: Move, currency: str) -> str:
+    """In money, unless the table plays for none."""
+    if not moved.money:
+        return signed(moved.points)
+    return ("+" if moved.money > 0 else "") + money(moved.money, currency)
 
 
 def day(when: date) -> str:

@@ -55,9 +55,9 @@ def test_the_next_evening_starts_from_the_last(app):
         ({"player": ["Asha"]}, "from 2 to 20 players"),
         ({"player": ["Asha", " ASHA "]}, "Two players are called ASHA"),
         ({"player": ["Asha", "x" * 31]}, "longer than 30"),
-        ({"rate": "1,500"}, "“1,500” is not an amount"),
-        ({"rate": "-1"}, "“-1” is not an amount"),
-        ({"rate": "NaN"}, "“NaN” is not an amount"),
+        ({"rate": "1,500"}, "could mean 1500 or 1.5"),
+        ({"rate": "-1"}, "not '-1'"),
+        ({"rate": "NaN"}, "not 'NaN'"),
         ({"seen_fee": ""}, "Seen fee: "),
         ({"alter": "5, x"}, "Alter: “x”"),
         ({"alter": "1,000"}, "Alter: give the total"),
@@ -168,6 +168,7 @@ def test_new_rules_apply_from_the_next_round(played):
 def test_rules_changed_from_an_earlier_round_mark_it_and_say_what_is_missing(played):
     played.open(f"{played.table}rules")
     played.tap("main form", unseen_fee="20", unseen_maal="kidnap", from_round="1")
+    played.tap("#preview")
     assert played.totals()["Asha"] == 50
     assert "Edited" in played.text("#rounds")
     played.tap("#rounds a")

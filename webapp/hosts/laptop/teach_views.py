@@ -8,11 +8,12 @@ from werkzeug import Response
 from vision.cutting.faults import PHOTO_NAMES, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
 from webapp.exchange import labelled_hands
+from webapp.game.actions.settings import pick_deck
 from webapp.hosts.laptop.teacher import Files, Run, Teacher, TeacherBusy
 from webapp.records.table import Table
-from webapp.store import suit_photos, tables
+from webapp.store import suit_photos
 from webapp.web import forms
-from webapp.web.context import changing, current_table, db, shelf
+from webapp.web.context import act, current_table, db, shelf, writing
 from webapp.web.forms import field
 from webapp.web.refusal import Busy, Refusal, changed_elsewhere
 from webapp.words import deck_wording
@@ -72,7 +73,7 @@ def upload(suit: str) -> Response:
     checked = current_app.extensions["photo_queue"].examine(
         file.stream, file.filename or "", lambda photo: check_suit(photo, suit)
     )
-    with changing(even_if_ended=True) as table:
+    with writing() as table:
         suit_photos.save(db(), table, suit, checked.jpeg, checked.cut_outs, checked.doubts)
     if (run := teacher().run_of(table.id)) and run.state == "failed":
         teacher().dismiss(table.id)
@@ -81,7 +82,7 @@ def upload(suit: str) -> Response:
 
 @views.post(f"{_SUIT}/remove")
 def remove(suit: str) -> Response:
-    with changing(even_if_ended=True) as table:
+    with writing() as table:
         suit_photos.drop(db(), table, suit)
     return _to_teaching()
 
@@ -95,7 +96,7 @@ def cut_outs(photo_id: int) -> Response:
 @views.post("/teach")
 def start() -> Response:
     name = checked_name(field("name"))
-    with changing(even_if_ended=True) as table:
+    with writing() as table:
         if not _is_repeat(table, name):
             jpegs = suit_photos.jpegs(db(), table)
             if field("shown") != forms.digest(suit_photos.by_suit(db(), table)):
@@ -111,7 +112,7 @@ def start() -> Response:
 
 @views.post("/teach/again")
 def again() -> Response:
-    with changing(even_if_ended=True) as table:
+    with writing() as table:
         if not _is_repeat(table, name := shelf().open(field("name")).name):
             _start(table, name, None)
     return _to_teaching()
@@ -127,13 +128,14 @@ def cancel() -> Response:
 
 @views.post("/teach/finish")
 def finish() -> Response:
-    with changing(even_if_ended=True) as table:
-        if (run := teacher().run_of(table.id)) and run.state == "taught":
-            if field("use"):
-                tables.set_deck(db(), table, shelf().open(run.name).name)
-            if run.from_photos:
+    table = current_table()
+    if (run := teacher().run_of(table.id)) and run.state == "taught":
+        if field("use"):
+            act(pick_deck, shelf().open(run.name).name)
+        if run.from_photos:
+            with writing():
                 suit_photos.drop(db(), table, *PHOTO_NAMES)
-            teacher().dismiss(table.id)
+        teacher().dismiss(table.id)
     return redirect(url_for("deck.show"), 303)
 
 

@@ -57,7 +57,7 @@ def test_every_form_needs_this_phones_own_token(app, phone, other):
     other_token = other.one("[name=csrf_token]")["value"]
     secret = phone.table.split("/")[2]
     values = {"secret": secret, "round_id": 1, "player_id": 1, "card_id": 1, "number": 1, "what": "card"}
-    values["suit"] = "spades"
+    values |= {"suit": "spades", "action_id": 1}
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]
     assert len(posts) > 20
     for rule in posts:
@@ -109,12 +109,12 @@ def test_a_stored_photo_is_small_has_no_location_and_belongs_to_its_table(app, p
     assert neighbour.client.get(phone.url.replace(phone.table, neighbour.table)).url.path == neighbour.table
 
 
-def test_a_photo_goes_when_its_hand_is_cleared(phone):
+def test_a_photo_is_kept_for_undo_when_its_hand_is_cleared(phone):
     phone.start_round()
     phone.upload("Asha", "marriage")
     url = phone.one(".photo image")["href"]
     phone.tap("#again form[action$=clear]")
-    assert phone.client.get(url).status_code == 404
+    assert phone.client.get(url).status_code == 200
 
 
 def test_only_its_starter_deletes_an_evening_and_nothing_of_it_stays_in_the_file(tmp_path, phone, other):
@@ -123,7 +123,7 @@ def test_only_its_starter_deletes_an_evening_and_nothing_of_it_stays_in_the_file
     assert b"JFIF" in (tmp_path / database.FILE_NAME).read_bytes()
     phone.open(f"{phone.table}delete")
     token = other.one("[name=csrf_token]")["value"]
-    assert other.client.post(phone.url, data={"csrf_token": token}).status_code == 422
+    assert other.client.post(phone.url, data={"csrf_token": token}).status_code == 403
 
     phone.tap("#delete")
     assert other.open(other.table).status_code == 404

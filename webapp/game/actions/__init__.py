@@ -1,0 +1,1 @@
+"""Every change that a player can make. Each is a function under `webapp.game.action.action`."""

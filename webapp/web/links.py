@@ -1,0 +1,20 @@
+"""A table's link, as other phones need it."""
+
+from functools import lru_cache
+
+from flask import g, request, url_for
+
+from webapp.web.context import host
+
+
+def for_phones(secret: str | None = None) -> str:
+    """By default, the link that this page was opened by."""
+    origin = host().origin_for_phones() or request.host_url.rstrip("/")
+    return origin + url_for("table.show", secret=secret or g.secret)
+
+
+@lru_cache(maxsize=32)
+def qr_svg(link: str) -> str:
+    import segno  # the phone host has no other phones to invite, and does not ship it
+
+    return segno.make_qr(link).svg_inline(light="#fff", omitsize=True)
