@@ -1,5 +1,6 @@
 """`marriage serve`: the page that the players' phones open."""
 
+import tempfile
 from typing import Annotated
 
 import typer
@@ -29,4 +30,9 @@ def serve(
         say("Phones cannot join: this address is on no network that they share.")
     say(f"On this computer: {server.own_url}")
     say(f"Evenings are kept in {data_folder()}. Press Ctrl+C to stop.")
-    server.run()
+    # Large uploads and exports pass through unnamed files, which belong with the rest of the data.
+    usual, tempfile.tempdir = tempfile.tempdir, str(data_folder().absolute())
+    try:
+        server.run()
+    finally:
+        tempfile.tempdir = usual
