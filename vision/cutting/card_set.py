@@ -11,7 +11,7 @@ from PIL import Image
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS, JOKER, RANKS, SUITS
-from vision.cutting.card_gallery import cards_sheet
+from vision.cutting.contact_sheet import contact_sheet
 from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.cutting.index_places import IndexPlace, place_from_ink, place_from_models
 from vision.cutting.order import unlike_the_rest
@@ -27,10 +27,13 @@ _MOST_STRAY = 0.025
 
 
 @dataclass(frozen=True)
-class Card:
+class TaughtCard:
     name: str
     face: Pixels
     place: IndexPlace
+
+
+Card = TaughtCard
 
 
 def _photos_in(folder: Path) -> dict[str, list[Path]]:
@@ -95,23 +98,23 @@ def _odd_ranks(cuts: dict[str, list[CutOut]], photos: Mapping[str, list[Path]], 
         yield Fault("unlike_other_suits", where | {"rank": RANKS[at], "seen": RANKS[rank]})
 
 
-def _joker(cut: CutOut, usual: IndexPlace) -> Card | None:
+def _joker(cut: CutOut, usual: IndexPlace) -> TaughtCard | None:
     """A joker's word is as long as it likes. Where the models miss it, it is taken to start where a rank would."""
     place = place_from_models([index for index in cut.indices if index.is_joker], 1)
     inked = [usual.ink(face, usual.bottom).mean() > _LEAST_JOKER_INK for face in (cut.face, cut.face[:, ::-1])]
     if place is None and inked[0]:
         place = IndexPlace(usual.x, usual.top, usual.bottom, usual.on_right and bool(inked[1]))
-    return Card(JOKER, cut.face, place) if place else None
+    return TaughtCard(JOKER, cut.face, place) if place else None
 
 
-def cut_deck(folder: Path, trust_order: bool = False) -> list[Card]:
+def cut_deck(folder: Path, trust_order: bool = False) -> list[TaughtCard]:
     """The cards in a folder of suit photos. Raises `TeachError`."""
     photos = _photos_in(folder)
     cuts = _cut_photos(folder, photos, trust_order)
     jokers = cuts.pop(_JOKERS, [])
     suited = [cut for suit in cuts.values() for cut in suit]
     place = _deck_place(suited)
-    cards = [Card(cut.card, cut.face, _own_place(cut, place)) for cut in suited]
+    cards = [TaughtCard(cut.card, cut.face, _own_place(cut, place)) for cut in suited]
     faults = [] if trust_order else list(_odd_ranks(cuts, photos, place))
     for cut in jokers:
         if joker := _joker(cut, place):
@@ -123,22 +126,24 @@ def cut_deck(folder: Path, trust_order: bool = False) -> list[Card]:
     return cards
 
 
-def save_cards(cards: list[Card], edition: Path) -> None:
+def save_cards(cards: list[TaughtCard], edition: Path) -> None:
     (edition / "cards").mkdir(parents=True)
     for number, card in enumerate(cards):
         Image.fromarray(card.face).save(edition / "cards" / f"{number}.png", compress_level=1)
     listed = [{"card": card.name, **asdict(card.place)} for card in cards]
     (edition / "cards.json").write_text(json.dumps(listed, indent=1))
-    cards_sheet([(card.name, card.face) for card in cards]).save(edition / "sheet.jpg", quality=88)
+    contact_sheet([(card.name, card.face) for card in cards]).save(edition / "sheet.jpg", quality=88)
 
 
-def load_cards(edition: Path) -> list[Card]:
+def load_cards(edition: Path) -> list[TaughtCard]:
     """Raises `TeachError`."""
     try:
         cards = []
         for number, each in enumerate(json.loads((edition / "cards.json").read_bytes())):
             place = IndexPlace(float(each["x"]), float(each["top"]), float(each["bottom"]), bool(each["on_right"]))
-            cards.append(Card(each["card"], np.array(open_photo(edition / "cards" / f"{number}.png").pixels), place))
+            cards.append(
+                TaughtCard(each["card"], np.array(open_photo(edition / "cards" / f"{number}.png").pixels), place)
+            )
         if {card.name for card in cards} | {JOKER} != set(CARDS):
             raise ValueError("it is not a whole deck")
     except (OSError, ValueError, KeyError, TypeError) as error:

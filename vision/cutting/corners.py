@@ -46,7 +46,7 @@ def corner_indices(face: Pixels) -> list[Index]:
     return [index for index in folded if index]
 
 
-def beliefs(indices: list[Index]) -> Floats:
+def probabilities(indices: list[Index]) -> Floats:
     """The probability of each of CARDS. They sum to less than one where the indices were doubted or not found."""
     if not indices:
         return np.zeros(len(CARDS))

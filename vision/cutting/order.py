@@ -16,9 +16,9 @@ _RED = [suit in "HD" for suit in SUITS]
 _CLEAR_GAIN = 0.12
 
 
-def _table(beliefs: Floats) -> Floats:
+def _table(probabilities: Floats) -> Floats:
     """Card by rank by suit."""
-    return beliefs[:, :-1].reshape(len(beliefs), len(RANKS), len(SUITS))
+    return probabilities[:, :-1].reshape(len(probabilities), len(RANKS), len(SUITS))
 
 
 def _has_rival(ranks: Floats, at: int, rank: int) -> bool:
@@ -27,49 +27,49 @@ def _has_rival(ranks: Floats, at: int, rank: int) -> bool:
     return any(ranks[other, rank] > _RULED_OUT for other in places if other != at and other < len(ranks))
 
 
-def _sure_ranks(beliefs: Floats) -> dict[int, int]:
+def _sure_ranks(probabilities: Floats) -> dict[int, int]:
     """The rank of each card that can be trusted.
 
     An unknown letter is often read, with confidence, as some other rank. So a reading counts only if no other card
     has a better claim to that rank, and if the deck's other numbers, or all its letters, are read too.
     """
-    ranks = _table(beliefs).sum(2)
+    ranks = _table(probabilities).sum(2)
     sure = {at: rank for at, rank in np.argwhere(ranks > _SURE).tolist() if not _has_rival(ranks, at, rank)}
     read = set(np.argwhere(ranks > _SURE)[:, 1].tolist())
     trusted = (_NUMBERS if len(read & _NUMBERS) >= 7 else set()) | (_LETTERS if read >= _LETTERS else set())
     return {at: rank for at, rank in sure.items() if rank in trusted}
 
 
-def runs_backwards(faces: Sequence[Pixels], beliefs: Floats) -> bool:
+def runs_backwards(faces: Sequence[Pixels], probabilities: Floats) -> bool:
     """As a suit does in a photo that is upside down. Where nothing can be read, ink tells: it grows with the rank."""
     places = np.arange(len(faces)) - (len(faces) - 1) / 2
-    if len(sure := _sure_ranks(beliefs)) >= 5:
+    if len(sure := _sure_ranks(probabilities)) >= 5:
         return bool(np.cov(list(sure), list(sure.values()))[0, 1] < 0)
     return bool(places @ [ink_of(face).mean() for face in faces] < 0)
 
 
-def misplaced(beliefs: Floats) -> list[tuple[int, int]]:
+def misplaced(probabilities: Floats) -> list[tuple[int, int]]:
     """Each card that is out of place, with the rank that it seems to be."""
-    return [(at, rank) for at, rank in _sure_ranks(beliefs).items() if at != rank]
+    return [(at, rank) for at, rank in _sure_ranks(probabilities).items() if at != rank]
 
 
-def missing_rank(beliefs: Floats) -> int | None:
+def missing_rank(probabilities: Floats) -> int | None:
     """Of twelve cards, the gap that leaves most of them in their places, if it is clearly the best."""
-    ranks, places = _table(beliefs).sum(2), np.arange(len(beliefs))
+    ranks, places = _table(probabilities).sum(2), np.arange(len(probabilities))
     in_place = np.array([ranks[places, places + (places >= gap)].sum() for gap in range(len(RANKS))])
     next_best, best = np.sort(in_place)[-2:]
-    return int(in_place.argmax()) if best > len(beliefs) / 2 and best - next_best > 0.5 else None
+    return int(in_place.argmax()) if best > len(probabilities) / 2 and best - next_best > 0.5 else None
 
 
-def other_suits(beliefs: Floats, suit: int) -> dict[int, int]:
+def other_suits(probabilities: Floats, suit: int) -> dict[int, int]:
     """The cards that seem to be of another suit. A lone one must differ in colour, as shapes can be misread."""
-    suits = _table(beliefs).sum(1)
+    suits = _table(probabilities).sum(1)
     seen = {int(at): int(other) for at, other in np.argwhere(suits > _SURE)}
     commonest = int(suits.sum(0).argmax())
     if list(seen.values()).count(commonest) < 10:
         return {}
     if commonest != suit:
-        return dict.fromkeys(range(len(beliefs)), commonest) if suits[:, suit].max() < 0.5 else {}
+        return dict.fromkeys(range(len(probabilities)), commonest) if suits[:, suit].max() < 0.5 else {}
     return {at: other for at, other in seen.items() if _RED[other] != _RED[suit]}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.classes import JOKER, RANKS, SUITS
 from vision.cutting import order
-from vision.cutting.corners import beliefs, corner_indices
+from vision.cutting.corners import corner_indices, probabilities
 from vision.cutting.faces import cut_face
 from vision.cutting.faint_cards import with_faint_cards
 from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
@@ -82,9 +82,9 @@ def cut_with_doubts(photo: Photo, suit: str, name: str = "") -> tuple[list[CutOu
     if jokers:
         names = [JOKER] * min(len(faces), _MOST_JOKERS)
     else:
-        if order.runs_backwards(faces, np.array([beliefs(each) for each in indices])):
+        if order.runs_backwards(faces, np.array([probabilities(each) for each in indices])):
             rows, indices, faces = rows[::-1], indices[::-1], [face[::-1, ::-1].copy() for face in reversed(faces)]
-        faults = tuple(_faults(np.array([beliefs(each) for each in indices]), rows, suit, name))
+        faults = tuple(_faults(np.array([probabilities(each) for each in indices]), rows, suit, name))
         if not all(fault.is_doubt for fault in faults):
             raise TeachError(faults)
         names = [rank + SUITS[PHOTO_NAMES.index(suit)] for rank in RANKS]

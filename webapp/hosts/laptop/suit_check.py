@@ -6,7 +6,7 @@ from PIL import Image
 
 from vision import Photo, decode_photo
 from vision.classes import JOKER
-from vision.cutting.card_gallery import cards_sheet
+from vision.cutting.contact_sheet import contact_sheet
 from vision.cutting.faults import Fault
 from vision.cutting.suit_photos import cut_with_doubts
 from webapp.hosts.laptop.photo_queue import bare_jpeg
@@ -24,5 +24,5 @@ def check_suit(photo: Photo, suit: str) -> CheckedSuit:
     jpeg = bare_jpeg(Image.fromarray(photo.pixels), 92)
     stored = decode_photo(jpeg, suit)  # so that the cut-outs shown are the ones that will be taught
     cuts, doubts = cut_with_doubts(stored, suit)
-    sheet = cards_sheet([(cut.card if cut.card == JOKER else cut.card[:-1], cut.face) for cut in cuts], columns=7)
+    sheet = contact_sheet([(cut.card if cut.card == JOKER else cut.card[:-1], cut.face) for cut in cuts], columns=7)
     return CheckedSuit(jpeg, bare_jpeg(sheet, 80), doubts)

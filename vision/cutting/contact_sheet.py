@@ -10,7 +10,7 @@ from vision.arrays import Pixels
 _WIDTH, _HEIGHT, _CAPTION, _GAP = 140, 200, 48, 8
 
 
-def cards_sheet(cards: Sequence[tuple[str, Pixels]], columns: int = 13) -> Image.Image:
+def contact_sheet(cards: Sequence[tuple[str, Pixels]], columns: int = 13) -> Image.Image:
     """`cards` are names with their faces."""
     step_x, step_y = _WIDTH + _GAP, _HEIGHT + _CAPTION + _GAP
     size = min(len(cards), columns) * step_x + _GAP, math.ceil(len(cards) / columns) * step_y + _GAP
