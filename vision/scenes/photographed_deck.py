@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.classes import JOKER
-from vision.cutting.card_set import Card
+from vision.cutting.card_set import TaughtCard
 from vision.scenes import camera, cloths, layouts
 from vision.scenes.assets import Assets
 from vision.scenes.blank import IndexBox
@@ -23,7 +23,7 @@ _HAND_PHOTO = (1600, 1200)
 class PhotographedDeck(Deck):
     """Each is a little unlike the photos, as the same cards are on another day. Backs are invented."""
 
-    def __init__(self, rng: Rng, cards: Sequence[Card]) -> None:
+    def __init__(self, rng: Rng, cards: Sequence[TaughtCard]) -> None:
         super().__init__(rng, Assets())
         # Of several jokers, one is left.
         self._cards = {card.name: card for card in rng.sample(cards, len(cards))}

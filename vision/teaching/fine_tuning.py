@@ -9,7 +9,7 @@ import cv2
 import torch
 
 from vision.card_reader import CardReader
-from vision.cutting.card_set import Card
+from vision.cutting.card_set import TaughtCard
 from vision.labelled.evaluation import Outcome
 from vision.labelled.hand_labels import HandLabeller
 from vision.labelled.labels import Case
@@ -42,7 +42,7 @@ class FineTuning:
 
     def __init__(
         self,
-        cards: Sequence[Card],
+        cards: Sequence[TaughtCard],
         hands: Sequence[Case],
         folder: Path,
         effort: float,

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from vision.card_reader import CardReader
-from vision.cutting.card_set import Card, cut_deck, load_cards, save_cards
+from vision.cutting.card_set import TaughtCard, cut_deck, load_cards, save_cards
 from vision.cutting.faults import Fault, TeachError, missing_extra
 from vision.decks import DeckError, DeckShelf, checked_name
 from vision.errors import ModelError, PhotoError
@@ -16,6 +15,7 @@ from vision.labelled.labels import Case, LabelError, load_cases
 from vision.photo.files import open_photo
 from vision.shipped import shipped_models
 from vision.teaching.reports import Progress, Result, is_no_worse
+from vision.teaching.work_folder import work_folder
 
 _MODEL_FILES = ("finder.onnx", "reader.onnx")
 _MOST_HANDS = 60
@@ -43,7 +43,7 @@ def _hands(labels: tuple[Path, ...]) -> list[Case]:
     return cases
 
 
-def _checked_cards(shelf: DeckShelf, request: Request) -> list[Card]:
+def _checked_cards(shelf: DeckShelf, request: Request) -> list[TaughtCard]:
     no_extra = [fault] if (fault := missing_extra()) else []
     try:
         photos = request.photos
@@ -68,29 +68,11 @@ def _earlier_models(shelf: DeckShelf, name: str) -> Path:
     return models
 
 
-@contextmanager
-def _work_folder(shelf: DeckShelf) -> Iterator[Path]:
-    """The system frees the lock when a run is killed, and the next run clears what that one left."""
-    from filelock import FileLock, Timeout
-
-    shelf.folder.mkdir(parents=True, exist_ok=True)
-    work = shelf.folder / "work"
-    try:
-        with FileLock(shelf.folder / "work.lock", timeout=0):
-            shutil.rmtree(work, ignore_errors=True)
-            try:
-                yield work
-            finally:
-                shutil.rmtree(work, ignore_errors=True)
-    except Timeout as error:
-        raise TeachError([Fault("busy")]) from error
-
-
 def _teach(shelf: DeckShelf, request: Request, report: Callable[[Progress], None]) -> Result:
     name = checked_name(request.name)
     report(Progress("checking", 0, None))
     earlier, hands, cards = _earlier_models(shelf, name), _hands(request.hands), _checked_cards(shelf, request)
-    with _work_folder(shelf) as work:
+    with work_folder(shelf) as work:
         from vision.teaching.fine_tuning import FineTuning
 
         save_cards(cards, edition := work / "edition")
