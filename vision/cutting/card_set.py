@@ -1,21 +1,20 @@
 """A whole deck's cut-out cards: checked together, and stored as pictures and JSON."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image
 
-from vision.arrays import Floats, Pixels
-from vision.classes import CARDS, JOKER, RANKS, SUITS
+from vision.arrays import Pixels
+from vision.classes import CARDS, JOKER
 from vision.cutting.contact_sheet import contact_sheet
 from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError
-from vision.cutting.index_places import IndexPlace, place_from_ink, place_from_models
-from vision.cutting.order import unlike_the_rest
-from vision.cutting.suit_photos import CutOut, cut_suit
+from vision.cutting.index_places import IndexPlace, place_from_models
+from vision.cutting.rank_shapes import odd_ranks, own_place, rank_shapes, shared_place
+from vision.cutting.suit_photos import CutOut, cut_suit, located
 from vision.errors import PhotoError
 from vision.photo.files import open_photo
 
@@ -23,7 +22,6 @@ _SIDE_FILES = (".aae", ".json", ".xmp", ".mov", ".mp4", ".txt")
 """What phones and galleries put beside a photo, under the same name."""
 _JOKERS = PHOTO_NAMES[-1]
 _LEAST_JOKER_INK = 0.04
-_MOST_STRAY = 0.025
 
 
 @dataclass(frozen=True)
@@ -66,38 +64,6 @@ def _cut_photos(folder: Path, photos: Mapping[str, list[Path]], trust_order: boo
     return cuts
 
 
-def _deck_place(cuts: list[CutOut]) -> IndexPlace:
-    place = place_from_models([index for cut in cuts for index in cut.indices])
-    place = place or place_from_ink([cut.face for cut in cuts if cut.card[:-1] in RANKS[:3]])
-    if place is None:
-        raise TeachError([Fault("no_indices")])
-    return place
-
-
-def _own_place(cut: CutOut, usual: IndexPlace) -> IndexPlace:
-    """Each card is cut a little differently, so where its indices are plain to see, they have the last word."""
-    own = place_from_models([index for index in cut.indices if index.names.max() > 0.9], 2)
-    if own and max(abs(own.x - usual.x), abs(own.top - usual.top), abs(own.bottom - usual.bottom)) < _MOST_STRAY:
-        return replace(own, on_right=usual.on_right)
-    return usual
-
-
-def _rank_ink(face: Pixels, place: IndexPlace) -> Floats:
-    return cv2.GaussianBlur(cv2.resize(place.ink(face, place.split), (24, 28), interpolation=cv2.INTER_AREA), (3, 3), 0)
-
-
-def _located(cut: CutOut, suit: str, photo: Path) -> dict[str, int | str]:
-    return {"photo": str(photo), "suit": suit, "row": cut.row, "place": cut.place}
-
-
-def _odd_ranks(cuts: dict[str, list[CutOut]], photos: Mapping[str, list[Path]], place: IndexPlace) -> Iterator[Fault]:
-    suits = PHOTO_NAMES[: len(SUITS)]
-    inks = [[_rank_ink(cut.face, _own_place(cut, place)) for cut in cuts[suit]] for suit in suits]
-    for suit, at, rank in unlike_the_rest(inks):
-        where = _located(cuts[suits[suit]][at], suits[suit], photos[suits[suit]][0])
-        yield Fault("unlike_other_suits", where | {"rank": RANKS[at], "seen": RANKS[rank]})
-
-
 def _joker(cut: CutOut, usual: IndexPlace) -> TaughtCard | None:
     """A joker's word is as long as it likes. Where the models miss it, it is taken to start where a rank would."""
     place = place_from_models([index for index in cut.indices if index.is_joker], 1)
@@ -113,14 +79,15 @@ def cut_deck(folder: Path, trust_order: bool = False) -> list[TaughtCard]:
     cuts = _cut_photos(folder, photos, trust_order)
     jokers = cuts.pop(_JOKERS, [])
     suited = [cut for suit in cuts.values() for cut in suit]
-    place = _deck_place(suited)
-    cards = [TaughtCard(cut.card, cut.face, _own_place(cut, place)) for cut in suited]
-    faults = [] if trust_order else list(_odd_ranks(cuts, photos, place))
+    place = shared_place(suited)
+    cards = [TaughtCard(cut.card, cut.face, own_place(cut, place)) for cut in suited]
+    shapes = [rank_shapes(cuts[suit], suit, str(photos[suit][0]), place) for suit in cuts]
+    faults = [] if trust_order else odd_ranks(shapes)
     for cut in jokers:
         if joker := _joker(cut, place):
             cards.append(joker)
         else:
-            faults.append(Fault("blank_joker", _located(cut, _JOKERS, photos[_JOKERS][0])))
+            faults.append(Fault("blank_joker", located(cut, _JOKERS, str(photos[_JOKERS][0]))))
     if faults:
         raise TeachError(faults)
     return cards

@@ -1,5 +1,6 @@
 """Why a deck cannot be taught, as codes with values, so that the page can word them in any language."""
 
+import platform
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from importlib.util import find_spec
 from typing import Literal
 
 PHOTO_NAMES = ("spades", "hearts", "diamonds", "clubs", "jokers")
+"""In the order of the suits. The last is optional."""
 
 FaultCode = Literal[
     "no_folder",
@@ -23,9 +25,13 @@ FaultCode = Literal[
     "stray_suit",
     "no_indices",
     "blank_joker",
+    "not_jokers",
+    "ordinary_joker",
+    "too_many_jokers",
     "bad_deck",
     "bad_hands",
     "no_train_extra",
+    "intel_mac",
     "busy",
     "cannot_write",
 ]
@@ -49,9 +55,14 @@ _ADVICE: dict[FaultCode, str] = {
     "stray_suit": "{photo}: card {place} of row {row} looks like one of the {seen}, not the {suit}.",
     "no_indices": "No rank and suit were found in the cards' top left corners. A deck needs them to be read.",
     "blank_joker": "{photo}: card {place} of row {row} has no mark in its corner to read it by. Leave it out.",
+    "not_jokers": "{photo}: these are ordinary cards, not jokers. Photograph only the printed jokers, or leave it out.",
+    "ordinary_joker": "{photo}: card {place} of row {row} looks like the {seen}, not a joker.",
+    "too_many_jokers": "{photo}: found {found} cards. Photograph at most {most} jokers; one of each design is enough.",
     "bad_deck": "{cause}",
     "bad_hands": "{cause}",
-    "no_train_extra": "Training needs the train extra. Install it with: {command}",
+    "no_train_extra": "Teaching from suit photos needs the train extra, which takes up to 6 GB of disk. "
+    "Install it with: {command}",
+    "intel_mac": "Teaching from suit photos needs PyTorch, which has no build for Intel Macs.",
     "busy": "Another deck is being taught. Wait until it is done.",
     "cannot_write": "The deck cannot be saved: {cause}",
 }
@@ -65,7 +76,7 @@ class Fault:
     @property
     def is_doubt(self) -> bool:
         """Whether trusting the order would get past it."""
-        return self.code in ("out_of_order", "unlike_other_suits", "wrong_suit", "stray_suit")
+        return self.code in ("out_of_order", "unlike_other_suits", "wrong_suit", "stray_suit", "ordinary_joker")
 
     def __str__(self) -> str:
         return _ADVICE[self.code].format(**self.values)
@@ -81,7 +92,10 @@ class TeachError(ValueError):
 
 def missing_extra() -> Fault | None:
     """Looks for the training libraries without loading them."""
-    if all(map(find_spec, ("filelock", "onnx", "torch", "ultralytics", "yaml"))):
+    if all(map(find_spec, ("onnx", "torch", "ultralytics", "yaml"))):
         return None
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        return Fault("intel_mac")
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return Fault("no_train_extra", {"command": f'{python} -m pip install "marriage-scorer[train]"'})
+    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    return Fault("no_train_extra", {"command": f'{install} "marriage-scorer[train]"'})

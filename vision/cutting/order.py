@@ -73,6 +73,11 @@ def other_suits(probabilities: Floats, suit: int) -> dict[int, int]:
     return {at: other for at, other in seen.items() if _RED[other] != _RED[suit]}
 
 
+def ordinary_cards(probabilities: Floats) -> dict[int, int]:
+    """Each card that is plainly no joker, with its class."""
+    return {int(at): int(card) for at, card in np.argwhere(probabilities[:, :-1] > _SURE)}
+
+
 def _likeness(rank: Floats, other: Floats) -> float:
     return float(cv2.matchTemplate(np.pad(rank, 4), other, cv2.TM_CCOEFF_NORMED).max())
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.classes import JOKER, RANKS, SUITS
+from vision.classes import CARDS, JOKER, RANKS, SUITS
 from vision.cutting import order
 from vision.cutting.corners import corner_indices, probabilities
 from vision.cutting.faces import cut_face
@@ -17,9 +17,10 @@ from vision.cutting.rows import in_rows, upright
 from vision.photo.files import Photo
 from vision.read.index import Index
 
-"""In the order of SUITS. The last is optional."""
 _LEAST_AREA = 70 * 100
-_MOST_JOKERS = 12
+MOST_JOKERS = 12
+_SURELY_ORDINARY = 3
+"""Different cards. One or two may be jokers whose monogram looks like a rank."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class CutOut:
     row: int
     place: int
     indices: list[Index]
+
+
+def located(cut: CutOut, suit: str, photo: str) -> dict[str, int | str]:
+    """The values by which a fault names this card."""
+    return {"photo": photo, "suit": suit, "row": cut.row, "place": cut.place}
 
 
 def _places(rows: list[int]) -> list[tuple[int, int]]:
@@ -57,6 +63,19 @@ def _faults(seen: Floats, rows: list[int], suit: str, name: str) -> Iterator[Fau
             yield Fault("out_of_order", at(number) | {"seen": RANKS[rank]})
 
 
+def _joker_faults(seen: Floats, rows: list[int], suit: str, name: str) -> Iterator[Fault]:
+    photo: dict[str, int | str] = {"photo": name, "suit": suit}
+    ordinary = order.ordinary_cards(seen)
+    if len(set(ordinary.values())) >= _SURELY_ORDINARY:
+        yield Fault("not_jokers", photo)
+    elif len(seen) > MOST_JOKERS:
+        yield Fault("too_many_jokers", photo | {"found": len(seen), "most": MOST_JOKERS})
+    else:
+        for number, card in ordinary.items():
+            row, place = _places(rows)[number]
+            yield Fault("ordinary_joker", photo | {"row": row, "place": place, "seen": CARDS[card]})
+
+
 def cut_suit(photo: Photo, suit: str, name: str = "", trust_order: bool = False) -> list[CutOut]:
     """The cards from ace to king, or the jokers. `suit` is one of PHOTO_NAMES, and `name` is the photo's, for faults.
 
@@ -78,15 +97,13 @@ def cut_with_doubts(photo: Photo, suit: str, name: str = "") -> tuple[list[CutOu
     laid = in_rows(quads)
     rows, faces = [len(row) for row in laid], [cut_face(pixels, quad, width) for row in laid for quad in row]
     indices = [corner_indices(face) for face in faces]
-    faults: tuple[Fault, ...] = ()
-    if jokers:
-        names = [JOKER] * min(len(faces), _MOST_JOKERS)
-    else:
-        if order.runs_backwards(faces, np.array([probabilities(each) for each in indices])):
-            rows, indices, faces = rows[::-1], indices[::-1], [face[::-1, ::-1].copy() for face in reversed(faces)]
-        faults = tuple(_faults(np.array([probabilities(each) for each in indices]), rows, suit, name))
-        if not all(fault.is_doubt for fault in faults):
-            raise TeachError(faults)
-        names = [rank + SUITS[PHOTO_NAMES.index(suit)] for rank in RANKS]
-    cards = zip(names, faces, _places(rows), indices, strict=False)
+    seen = np.array([probabilities(each) for each in indices])
+    if not jokers and order.runs_backwards(faces, seen):
+        rows, indices, seen = rows[::-1], indices[::-1], seen[::-1]
+        faces = [face[::-1, ::-1].copy() for face in reversed(faces)]
+    faults = tuple((_joker_faults if jokers else _faults)(seen, rows, suit, name))
+    if not all(fault.is_doubt for fault in faults):
+        raise TeachError(faults)
+    names = [JOKER] * len(faces) if jokers else [rank + SUITS[PHOTO_NAMES.index(suit)] for rank in RANKS]
+    cards = zip(names, faces, _places(rows), indices, strict=True)
     return [CutOut(card, face, *place, found) for card, face, place, found in cards], faults

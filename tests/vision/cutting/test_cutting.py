@@ -1,6 +1,7 @@
 """Cutting the cards out of suit photos, and the checks that come before any training."""
 
 import shutil
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from vision import Photo
 from vision.classes import JOKER, RANKS
 from vision.cutting import order
 from vision.cutting.card_set import cut_deck, load_cards, save_cards
-from vision.cutting.faults import TeachError
+from vision.cutting.faults import TeachError, missing_extra
 from vision.cutting.index_places import place_from_ink
 from vision.cutting.suit_photos import cut_suit
 
@@ -135,3 +136,30 @@ def test_every_fault_of_a_folder_is_told_at_once(tmp_path):
     with pytest.raises(TeachError) as raised:
         cut_deck(tmp_path)
     assert [fault.code for fault in raised.value.faults] == ["bad_photo", "two_photos", *["missing_photo"] * 2]
+
+
+@pytest.mark.parametrize("cards", [suit_cards("S"), ["2S", "7H", "9C"], [JOKER, "3D", "5D", "8C"]], ids=len)
+def test_ordinary_cards_are_never_taught_as_jokers(cards):
+    with pytest.raises(TeachError, match="ordinary cards, not jokers"):
+        cut_suit(Photo(suit_pixels(cards)), "jokers", trust_order=True)
+
+
+def test_one_ordinary_card_among_jokers_is_named():
+    (fault,) = faults_of([JOKER, "7H", JOKER], "jokers")
+    assert str(fault) == "photo.jpg: card 2 of row 1 looks like the 7H, not a joker."
+
+
+def test_no_joker_is_dropped_in_silence():
+    (fault,) = faults_of([JOKER] * 13, "jokers")
+    assert (fault.code, fault.values["found"]) == ("too_many_jokers", 13)
+
+
+@pytest.mark.parametrize(
+    ("machine", "installed", "advice"),
+    [("arm64", ["pip"], "-m pip install"), ("arm64", [], "uv pip install --python"), ("x86_64", [], "Intel Macs")],
+)
+def test_the_advice_on_the_train_extra_fits_the_installation(monkeypatch, machine, installed, advice):
+    monkeypatch.setattr("vision.cutting.faults.find_spec", installed.__contains__)
+    monkeypatch.setattr("vision.cutting.faults.sys", SimpleNamespace(platform="darwin", executable="python"))
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    assert advice in str(missing_extra())
