@@ -6,18 +6,20 @@ The peer is a JPEG decode and one YOLOv8m pass at 640 × 480 on ONNX Runtime. Un
 import statistics
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 import onnxruntime
+import torch
 from PIL import Image
 
 from vision import CardReader, open_photo
 from vision.scenes.assets import Assets
 from vision.scenes.hands import hand_photo
 from vision.scenes.rng import Rng
-from vision.training import yolo
+from vision.training import yolo  # noqa: F401 (it sets Ultralytics to work offline)
 
 HANDS, REPEATS = 8, 3
 
@@ -26,7 +28,10 @@ def load_peer(folder: Path) -> Callable[[Path], object]:
     from ultralytics.nn.tasks import DetectionModel  # after `yolo`, which sets it to work offline
 
     network = DetectionModel("yolov8m.yaml", nc=52, verbose=False).fuse(verbose=False)
-    yolo.export(network, 0, 640, {}, folder / "peer.onnx")
+    network.model[-1].export = True
+    with warnings.catch_warnings(action="ignore"):
+        example = (torch.zeros(1, 3, 480, 640),)
+        torch.onnx.export(network.eval(), example, folder / "peer.onnx", input_names=["images"], dynamo=False)
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.force_spinning_stop", "1")  # or its idle threads slow our turn
     session = onnxruntime.InferenceSession(folder / "peer.onnx", options)
