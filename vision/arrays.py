@@ -1,5 +1,6 @@
 """The arrays that pass between the stages, and the arithmetic that they share."""
 
+import statistics
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,16 @@ def softmax(scores: Floats) -> Floats:
     """Along the last axis."""
     raised = np.exp(scores - scores.max(-1, keepdims=True))
     return np.asarray(raised / raised.sum(-1, keepdims=True))
+
+
+def median(values: Any) -> float:
+    """NumPy's own is slower on short lists, and imports `numpy.ma`, which the phone host leaves out."""
+    return float(statistics.median(values))
+
+
+def as_complex(points: Any) -> Floats:
+    """The last axis, x and y, as one number."""
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
 def lengths(spines: Floats) -> Floats:

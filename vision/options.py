@@ -1,6 +1,9 @@
 """What is known about a photo before it is read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+_NEAR_MISS = 2
 
 
 @dataclass(frozen=True)
@@ -18,3 +21,9 @@ class ReadOptions:
     def side(self) -> int:
         """The photo may be shrunk as it is decoded, while its long side stays at least this."""
         return 3800 if self.piles else 1900
+
+
+def nearest_size(count: int, sizes: Sequence[int]) -> int | None:
+    """The size of a whole hand that this count is, or narrowly misses. A card is more often lost than invented."""
+    near = (size for size in sizes if abs(size - count) <= _NEAR_MISS)
+    return min(near, key=lambda size: (abs(size - count), -size), default=None)

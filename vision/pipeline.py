@@ -1,14 +1,15 @@
 """The whole way from a picture to its cards, on any host. It needs only NumPy."""
 
-import math
 from collections.abc import Sequence
 from typing import Protocol
 
+from vision import tuning
 from vision.arrays import Pixels
 from vision.assemble.assignment import Assembled, assemble
+from vision.assemble.describing import described
 from vision.assemble.voting import name_cards
-from vision.assemble.warnings import count_warnings, photo_warnings
-from vision.options import ReadOptions
+from vision.assemble.warnings import count_warnings, is_colourless, photo_warnings
+from vision.options import ReadOptions, nearest_size
 from vision.piles.second_look import with_second_looks
 from vision.piles.table import with_piles
 from vision.read.index import Index
@@ -28,34 +29,43 @@ class Adapter(Protocol):
         """
 
     async def more(self, search: IndexSearch, cards: Sequence[Assembled], options: ReadOptions) -> list[Index]:
-        """Indices that the finder passed over. Each replaces any other on its spot."""
+        """All the indices to assemble afresh, with any that the finder passed over; or none, for no change."""
 
 
 def _reading_order(card: Assembled) -> tuple[int, float]:
-    x, y = card.outline.mean(0)
+    x, y = ((card.outline[0] + card.outline[2]) / 2).tolist()
     return int(y // (card.indices[0].length * 5)), x
 
 
-def _replacing(indices: list[Index], newcomers: list[Index]) -> list[Index]:
-    apart = (old for old in indices if all(math.dist(old.centre, new.centre) > new.length / 2 for new in newcomers))
-    return [*apart, *newcomers]
+def _is_complete(cards: Sequence[Assembled], options: ReadOptions) -> bool:
+    """Whether these are a whole hand beyond doubt, so that another look could add nothing."""
+    sizes = (options.expect,) if options.expect else options.sizes
+    clear = all(card.whole >= tuning.SURE for card in cards if card.counted)
+    return clear and bool(sizes) and sum(card.counted for card in cards) == max(sizes)
+
+
+def _is_short(cards: Sequence[Assembled], options: ReadOptions) -> bool:
+    found = sum(card.counted and card.whole > 0.5 for card in cards)
+    return found < (options.expect or nearest_size(found, options.sizes) or 0)
 
 
 async def assemble_cards(
     runtime: Runtime, picture: Picture, options: ReadOptions, adapter: Adapter | None = None
 ) -> tuple[IndexSearch, list[Assembled]]:
     """The three stages, short of naming the cards."""
-    search, expect = IndexSearch(IndexReader(runtime, picture, adapter.revise if adapter else None)), options.expect
-    indices = await search.run()
-    assembled = assemble(indices, expect)
-    if expect and sum(card.counted and card.whole > 0.5 for card in assembled) < expect:
-        indices = await search.look_again()
-        assembled = assemble(indices, expect)
+    search = IndexSearch(IndexReader(runtime, picture, adapter.revise if adapter else None))
+    await search.survey(options.piles)
+    cards = assemble(search.indices(), options.expect, options.sizes) if options.expect or options.sizes else []
+    if not _is_complete(cards, options) and (await search.look_to_scale() or not cards):
+        cards = assemble(search.indices(), options.expect, options.sizes)
+    if _is_short(cards, options):
+        await search.look_again()
+        cards = assemble(search.indices(), options.expect, options.sizes)
     if options.piles:
-        assembled = await with_second_looks(search, assembled)
-    if adapter and (more := await adapter.more(search, assembled, options)):
-        assembled = assemble(_replacing(indices, more), expect)
-    return search, assembled
+        cards = await with_second_looks(search, cards)
+    if adapter and (more := await adapter.more(search, cards, options)):
+        cards = assemble(more, options.expect, options.sizes)
+    return search, cards
 
 
 async def read_cards(
@@ -63,10 +73,10 @@ async def read_cards(
 ) -> Reading:
     search, assembled = await assemble_cards(runtime, picture, options, adapter)
     assembled.sort(key=_reading_order)
-    counted = [card for card in assembled if card.counted]
-    cards = name_cards(counted, options.packs)
-    possible = name_cards([card for card in assembled if not card.counted], options.packs)
-    warnings = (*count_warnings(cards, options), *await photo_warnings(search.reader, counted))
-    size = picture.size
-    reading = Reading(tuple(card.result(size) for card in cards), tuple(c.result(size) for c in possible), warnings)
+    colourless = await is_colourless(picture)
+    cards = name_cards([card for card in assembled if card.counted], options, colourless)
+    possible = name_cards([card for card in assembled if not card.counted], options, colourless)
+    warnings = (*count_warnings(cards, options), *await photo_warnings(search.reader, cards, colourless))
+    size, mirrored = picture.size, search.reader.mirrored
+    reading = Reading(described(cards, size, mirrored), described(possible, size, mirrored), warnings)
     return with_piles(reading, size) if options.piles else reading

@@ -13,6 +13,7 @@ NoticeCode = Literal[
     "too_many",
     "too_many_copies",
     "foreign_letters",
+    "colourless",
     "cut_off",
     "blurred",
     "too_far",
@@ -23,9 +24,11 @@ _ADVICE: dict[NoticeCode, str] = {
     "no_cards": "No cards were found. Lay them face up, with the corner of every card showing.",
     "too_few": "Found {found} cards, not {expected}. Spread them so that every corner shows, or add the missing ones.",
     "too_many": "Found {found} cards, not {expected}. Move other cards out of the picture, or remove the extra ones.",
-    "too_many_copies": "Found {found} of {card}, but three packs hold three. Check those cards.",
+    "too_many_copies": "Found {found} of {card}, more than the packs hold. Check those cards.",
     "foreign_letters": "Some letters do not look like A, J, Q or K. Check every ace and picture card, "
     "or teach this deck.",
+    "colourless": "The photo has no colour, so a red suit may pass for a black one. Check every suit, "
+    "or take it again without the filter.",
     "cut_off": "A card runs off the edge of the photo. Step back so that the whole hand is in it.",
     "blurred": "The photo is blurred. Hold the phone still, in more light, and take it again.",
     "too_far": "The cards are too small to read well. Move closer, so that the hand fills the photo.",

@@ -6,15 +6,13 @@ it a quarter turn out. Only the card's other stars can tell.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
+from vision import tuning
 from vision.arrays import Floats
-from vision.assemble.pairing import Pairs
+from vision.assemble.pairing import SIDES, Pairs
 from vision.read.index import Index
-
-_WORST_MISFIT, _TURNING_COST = 5.0, 1.0
 
 
 def _turned(index: Index, from_right: bool) -> Index:
@@ -40,14 +38,14 @@ def with_upright_stars(indices: Sequence[Index]) -> list[Index]:
     if len(jokers) < 2:
         return list(indices)
     options = jokers + [_turned(joker, right) for right in (False, True) for joker in jokers]
-    pairs, costs = Pairs(options), np.full((len(options),) * 2, np.inf)
-    for start, end in product((False, True), repeat=2):
-        sides = _side_cost(options, start)[:, None] + _side_cost(options, end)
-        costs = np.minimum(costs, pairs.misfit(start, end, np.ones(2)) + sides)
-    turning = np.concatenate([np.zeros(len(jokers)), *(_TURNING_COST + _side_cost(jokers, r) for r in (False, True))])
-    costs += turning + turning[:, None]
+    pairs, sides = Pairs(options), [_side_cost(options, right) for right in (False, True)]
+    both_sides = [sides[one][pairs.first] + sides[other][pairs.second] for one, other in SIDES]
+    turned = [tuning.STAR_TURNING_COST + _side_cost(jokers, right) for right in (False, True)]
+    turning = np.concatenate([np.zeros(len(jokers)), *turned])
+    costs = (pairs.misfit(np.ones(2)) + both_sides).min(0) + turning[pairs.first] + turning[pairs.second]
     chosen: dict[int, int] = {}
-    for pair in sorted(np.argwhere(costs < _WORST_MISFIT).tolist(), key=lambda pair: costs[tuple(pair)]):
+    for at in np.argsort(costs)[: (costs < tuning.STAR_MISFIT).sum()]:
+        pair = int(pairs.first[at]), int(pairs.second[at])
         wanted = {option % len(jokers): option for option in pair}
         if len(wanted) == 2 and all(chosen.get(joker, option) == option for joker, option in wanted.items()):
             chosen |= wanted

@@ -50,6 +50,8 @@ def standardised(crops: Pixels | Sequence[Pixels]) -> Floats:
     """A channels-first batch in which dim and washed-out crops have the contrast of good ones."""
     batch = np.asarray(crops)[..., :3].transpose(0, 3, 1, 2).astype(np.float32, order="C")
     middles = batch[:, :, 8:-8, 16:-16].reshape(len(batch), -1)
-    batch -= middles.mean(1)[:, None, None, None]
-    batch /= middles.std(1)[:, None, None, None] + 4
+    means = middles.mean(1)
+    middles -= means[:, None]
+    batch -= means[:, None, None, None]
+    batch *= 1 / (np.sqrt(np.einsum("ij,ij->i", middles, middles) / middles.shape[1]) + 4)[:, None, None, None]
     return batch

@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Floats, lengths
+from vision import tuning
+from vision.arrays import Floats, as_complex, lengths
 from vision.classes import JOKER_CLASS
 
-_LEAST_REAL = 0.08
 _RANK_AND_SUIT = np.array([(0.73, 0.27), (0.2, 0.8)])
-_SAME_INK = 0.17
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +33,6 @@ class Index:
     """The finder's."""
     foreign: float = 0.0
     """The probability that its rank is a letter the reader does not know, and `names` only a look-alike."""
-    features: Floats | None = None
-    """The reader model's output of that name, where it has one."""
     guessed: bool = False
     """Inferred, and not read: a card that has no other index is doubtful."""
 
@@ -63,12 +60,16 @@ def spines_of(indices: Sequence[Index]) -> Floats:
 
 def without_repeats(indices: Iterable[Index]) -> list[Index]:
     """Where two indices claim the same ink, as rank or as suit, keep the better one."""
-    ranked = [index for index in indices if index.real >= _LEAST_REAL]
+    ranked = [index for index in indices if index.real >= tuning.LEAST_REAL]
     ranked.sort(key=lambda index: -index.real * index.sureness * (1 + index.legible) * (1 + index.score))
     spines = spines_of(ranked)
-    marks, sizes = (_RANK_AND_SUIT @ spines @ np.array([1, 1j])).T, lengths(spines)
-    gaps = np.abs(marks[:, None, :, None] - marks[None, :, None, :]).min((0, 1))
+    marks, sizes = as_complex(_RANK_AND_SUIT @ spines), lengths(spines)
+    # Marks lie on their spines, so only indices whose middles are close can share one.
+    middles = marks.mean(1)
+    better, worse = np.nonzero(np.triu(np.abs(middles - middles[:, None]) < sizes + sizes[:, None], 1))
+    gaps = np.abs(marks[better, :, None] - marks[worse, None]).min((1, 2))
+    same = gaps <= tuning.SAME_INK_DISTANCE * np.maximum(sizes[better], sizes[worse])
     beaten = np.zeros(len(ranked), bool)
-    for better, worse in np.argwhere(np.triu(gaps <= _SAME_INK * np.maximum(sizes, sizes[:, None]), 1)).tolist():
-        beaten[worse] |= not beaten[better]
+    for winner, loser in zip(better[same].tolist(), worse[same].tolist(), strict=True):
+        beaten[loser] |= not beaten[winner]
     return [index for index, lost in zip(ranked, beaten, strict=True) if not lost]

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats, Pixels, logit, sigmoid, softmax
+from vision import tuning
+from vision.arrays import Floats, Pixels, as_complex, lengths, logit, sigmoid, softmax
 from vision.read import crops
 from vision.read.index import Index, spines_of, without_repeats
 from vision.runtime.protocols import Picture, Runtime
 
-_SURE = 0.98
-_FIRMEST, _FAIR_SCORE, _FINDER_WEIGHT = 6.0, 0.3, 1.5
-_JOKER_DOUBT = 2.5
-"""Print and ornament pass for a joker far more often than for a rank above a suit."""
 _BATCH = 64
 _NUDGES = np.array([[(0.04, 0), (-0.04, 0)], [(-0.04, 0), (0.04, 0)], [(0, -0.05), (0, 0.05)], [(0, 0.04), (0, -0.04)]])
 
@@ -22,7 +19,11 @@ Outputs = Mapping[str, Floats]
 
 
 def _is_settled(index: Index) -> bool:
-    return min(index.real, index.sureness, max(index.right, 1 - index.right)) >= _SURE
+    return min(index.real, index.sureness, max(index.right, 1 - index.right)) >= tuning.SETTLED
+
+
+def _scores(indices: list[Index]) -> Floats:
+    return np.array([index.score for index in indices])
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,13 @@ class IndexReader:
         shapes = output[:, crops.SHAPE].reshape(-1, 4, 2) * crops.SHAPE_UNITS + crops.USUAL_SHAPE
         shapes = shapes @ crops.frame(spines, self.mirrored)
         # The two models make different mistakes, so a faint find needs a firm reading.
-        support = _FINDER_WEIGHT * (logit(np.minimum(scores, 0.6)) - logit(_FAIR_SCORE)) - _JOKER_DOUBT * names[:, -1]
+        support = tuning.FINDER_WEIGHT * (logit(np.minimum(scores, 0.6)) - logit(tuning.NEUTRAL_FINDER_SCORE))
+        support -= tuning.JOKER_COST * names[:, -1]
         support -= np.minimum(support, 0) * np.ravel(outputs.get("known", 0))
-        odds = np.minimum(-logit(kinds[:, -1]), _FIRMEST) + support
+        odds = np.minimum(-logit(kinds[:, -1]), tuning.FIRMEST_READING) + support
         real, score = sigmoid(odds).tolist(), scores.tolist()
         legible, right, foreign = sigmoid(output[:, [crops.LEGIBLE, crops.RIGHT, crops.FOREIGN]].T).tolist()
-        straightened, features = spines.mean(1, keepdims=True) + shapes[:, :2], outputs.get("features")
+        straightened = spines.mean(1, keepdims=True) + shapes[:, :2]
         return [
             Index(
                 spine=straightened[n],
@@ -72,7 +74,6 @@ class IndexReader:
                 along=shapes[n, 3],
                 score=score[n],
                 foreign=foreign[n],
-                features=None if features is None else features[n],
             )
             for n in range(len(spines))
         ]
@@ -83,19 +84,25 @@ class IndexReader:
 
     async def _nudged(self, indices: list[Index]) -> list[Index]:
         """The mean of several readings, each a little out of place."""
-        if not indices:
-            return []
         spines = spines_of(indices)
         nudged = spines[:, None] + _NUDGES @ crops.frame(spines)[:, None]
         outputs = await self.outputs(nudged.reshape(-1, 2, 2))
         means = {name: rows.reshape(len(spines), len(_NUDGES), -1).mean(1) for name, rows in outputs.items()}
-        return self._indices(spines, np.array([index.score for index in indices]), means)
+        return self._indices(spines, _scores(indices), means)
+
+    async def settle(self, spines: Floats, first: list[Index]) -> list[Index]:
+        """The indices among first readings. One in doubt is tried upside down, then straightened, then nudged."""
+        slips = np.abs(as_complex(spines_of(first) - spines)).max(1) / lengths(spines)
+        straight = {index for index, slip in zip(first, slips.tolist(), strict=True) if slip < tuning.STRAIGHT_ENOUGH}
+        turned = [at for at, index in enumerate(first) if index.real < 0.5 and index.score > 0.2]
+        indices = without_repeats(first + await self.read_at(spines[turned, ::-1], _scores(first)[turned]))
+        done = [index for index in indices if index in straight and _is_settled(index)]
+        if again := [index for index in indices if index not in done]:
+            indices = without_repeats(done + await self.read_at(spines_of(again), _scores(again)))
+        if again := [index for index in indices if not _is_settled(index)]:
+            indices = without_repeats([*filter(_is_settled, indices), *await self._nudged(again)])
+        return indices
 
     async def read(self, spines: Floats, scores: Floats) -> list[Index]:
-        """The indices among the candidates. A first look straightens each crop, and a second one reads it."""
-        first = await self.read_at(spines, scores)
-        upside_down = np.array([index.real < 0.5 and index.score > 0.2 for index in first], bool)
-        first = without_repeats(first + await self.read_at(spines[upside_down, ::-1], scores[upside_down]))
-        second = without_repeats(await self.read_at(spines_of(first), np.array([index.score for index in first])))
-        unsettled = [index for index in second if not _is_settled(index)]
-        return without_repeats([*filter(_is_settled, second), *await self._nudged(unsettled)])
+        """The indices among the candidates."""
+        return await self.settle(spines, await self.read_at(spines, scores))

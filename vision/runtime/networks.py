@@ -31,7 +31,6 @@ def _session(folder: Path, role: Role, threads: int) -> onnxruntime.InferenceSes
     options.intra_op_num_threads = threads
     # Idle threads that spin would take the cores from the other model, and from the server.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False
     try:
         session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base

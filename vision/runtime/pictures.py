@@ -8,14 +8,19 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.runtime.protocols import Box
 
+_FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 _CROP_STRETCH = 1.17
 """A crop may come from a copy a little coarser than itself: the models were trained on such."""
 
 
-def warped(pixels: Pixels, transform: Floats, size: tuple[int, int], out: Pixels | None = None) -> Pixels:
-    """`transform` is as `Picture.crops` takes them. OpenCV counts from the middle of the first pixel instead."""
-    matrix = np.column_stack([transform[:, :2], transform @ (0.5, 0.5, 1) - 0.5])
-    return cv2.warpAffine(pixels, matrix, size, out, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+def _matrices(transforms: Floats) -> Floats:
+    """OpenCV counts from the middle of the first pixel, where a canvas counts from its corner."""
+    return np.concatenate([transforms[..., :2], transforms @ [[0.5], [0.5], [1]] - 0.5], -1)
+
+
+def warped(pixels: Pixels, transform: Floats, size: tuple[int, int]) -> Pixels:
+    """`transform` is as `Picture.crops` takes them."""
+    return cv2.warpAffine(pixels, _matrices(transform), size, flags=_FLAGS)
 
 
 class ArrayPicture:
@@ -44,7 +49,8 @@ class ArrayPicture:
     async def crops(self, transforms: Floats, side: int) -> Pixels:
         crops = np.empty((len(transforms), side, side, 3), np.uint8)
         steps = np.hypot(transforms[:, 0, 1], transforms[:, 1, 1]) * _CROP_STRETCH + 1e-6
-        for crop, transform, step in zip(crops, transforms, steps.tolist(), strict=True):
-            pixels, shrunk = self.near(1 / step)
-            warped(pixels, transform / shrunk, (side, side), crop)
+        levels = [self.near(1 / step) for step in steps.tolist()]
+        matrices = _matrices(transforms / np.reshape([shrunk for _, shrunk in levels], (-1, 1, 1)))
+        for crop, matrix, (pixels, _) in zip(crops, matrices, levels, strict=True):
+            cv2.warpAffine(pixels, matrix, (side, side), crop, _FLAGS)
         return crops

@@ -39,7 +39,7 @@ def card(name, corners, x=0, y=0, turn=0):
 
 
 def read(indices, expect=None):
-    return name_cards([each for each in assemble(indices, expect) if each.counted])
+    return name_cards([each for each in assemble(indices, expect) if each.counted], ReadOptions(expect))
 
 
 def names(indices, expect=None):
@@ -50,7 +50,7 @@ def names(indices, expect=None):
 @pytest.mark.parametrize("turn", [0, 1, 3])
 def test_a_card_counts_once_however_many_corners_show(corners, turn):
     [only] = read(card("9S", corners, turn=turn))
-    assert (str(only.card), only.doubtful, len(only.indices)) == ("9S", False, len(corners.split()))
+    assert (str(only.card), only.doubtful, len(only.assembled.indices)) == ("9S", False, len(corners.split()))
 
 
 @pytest.mark.parametrize(("covered", "top"), [("TL", "TL BR"), ("TL BL", ALL)])

@@ -1,0 +1,102 @@
+"""The reader's tuned constants. `python -m benchmarks.tuning` moves each one, and shows what that costs.
+
+Lengths are in index lengths unless they say pixels. Weights, costs and rewards are natural log-odds.
+"""
+
+# Find
+
+FIRST_LOOK_SIDE = 960
+"""The long side, in pixels, at which a whole hand's indices suit the finder."""
+FIRST_TABLE_LOOK_SIDE = 2000
+LEAST_FINDER_SCORE = 0.06
+SAME_CANDIDATE_DISTANCE = 0.27
+PAPER_BRIGHTNESS = 170
+"""The finder's view is brightened until the palest thing nearby has this level."""
+MOST_BRIGHTENING = 5.0
+BEST_INDEX_PIXELS = 26
+SMALLEST_INDEX_PIXELS = 18
+LARGEST_INDEX_PIXELS = 40
+"""Indices outside this range in every view so far call for another look."""
+INDEX_SIZE_RANGE = 1.7
+"""How many times larger or smaller than the photo's usual index another may be, without being doubted."""
+JOKER_SIZE_RANGE = 2.1
+ODD_SIZE_COST = 15.0
+"""For each unit of log size beyond that range."""
+
+# Read
+
+LEAST_REAL = 0.08
+"""A candidate less likely than this to be an index is dropped."""
+FIRMEST_READING = 6.0
+"""The most that the reader's word counts for against the finder's."""
+NEUTRAL_FINDER_SCORE = 0.3
+FINDER_WEIGHT = 1.5
+JOKER_COST = 2.5
+"""Print and ornament pass for a joker far more often than for a rank above a suit."""
+SETTLED = 0.98
+"""An index this sure of being real, of its name and of its side needs no further reading."""
+STRAIGHT_ENOUGH = 0.08
+"""A settled index is cut again only if its ends turn out to be further than this from the crop's."""
+SAME_INK_DISTANCE = 0.17
+MIRROR_SUSPICION = 0.7
+"""Where the finder's good candidates fall this far short of clear, on average, they are also read flipped."""
+MIRROR_MARGIN = 5.0
+"""How much better they must then read, all together."""
+
+# Assemble
+
+SPAN_SPREAD = 0.12
+SIDEWAYS_SPREAD = 0.09
+TURN_SPREAD = 0.09
+SIZE_SPREAD = 0.17
+"""How far two indices of one card stray from where each puts the other: in cards, cards, radians and log size."""
+DEGREES_OF_FREEDOM = 5.0
+"""Of the Student's t that those errors follow: a bent card or a steep view throws all four out together."""
+SPAN_CORRELATION = 0.4
+"""Between the errors in a card's width and length: a jumbo index misleads about both alike."""
+SIZE_SHRINKAGE = 0.5
+"""How far each index's guess at its card's size is pulled towards the photo's usual one."""
+JOIN_REWARD = 10.0
+"""How much likelier two indices of one name, perfectly placed, are to be one card than two."""
+WEAKEST_JOIN = -4.0
+FURTHER_JOIN_WEIGHT = 0.12
+"""The joins beyond those that link a card's corners mostly repeat the same errors."""
+NAME_WEIGHT = 1.3
+MISREAD_RATE = 1e-4
+SUIT_MISREAD_RATE = 0.04
+"""Of two sure indices of one card differing at all, and only as the two suits of one colour do."""
+WRONG_SIDE_RATE = 0.002
+SIDE_WEIGHT = 1.8
+CLARITY_EXPONENT = 2.0
+"""An index that the reader half believes in is more often print or pattern than its own odds say."""
+LEAST_OFFERED = 0.01
+"""A card less likely than this to exist is not even offered."""
+LEAST_FILLER = 0.05
+"""One less likely than this is not counted, whatever count is expected."""
+COUNT_WEIGHT = 4.0
+"""How much likelihood may be given up, for each card, to reach the expected count."""
+USUAL_SIZE_WEIGHT = 2.0
+"""The same, to reach a size that is only usual."""
+COUNT_SUPPORT = 2.0
+"""What a count that comes out right unaided says for how the indices were shared among cards."""
+STAR_MISFIT = 5.0
+STAR_TURNING_COST = 1.0
+
+# Name
+
+SURE = 0.95
+"""A card with less confidence is doubtful."""
+PLAUSIBLE_RUNNER_UP = 0.02
+FOREIGN_KINSHIP = 4.0
+"""What a rank gains in its odds of being a foreign letter, once one has been seen in its photo."""
+COLOURLESS_MISREAD_RATE = 0.2
+"""Of a red suit read as a black one, in a photo without colour."""
+
+# Warn
+
+SHORTEST_INDEX_PIXELS = 20
+LEAST_SHARPNESS = 0.24
+MOST_OVERHANG = 0.6
+"""How far an outline may pass the frame before it is believed: hidden corners are guesses."""
+LEAST_COLOUR = 6.0
+"""In levels of 255: a photo none of whose colours strays further than this from one tint is colourless."""
