@@ -1,5 +1,6 @@
 """The laptop as a host: several phones, photos read on a thread, and teaching in a process of its own."""
 
+import mimetypes
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from webapp.hosts.laptop.photo_queue import Reader
 
 MAX_WAITING = 8
+_CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(folder: Path, reader: "Reader | None" = None, *, phone_url: str | None = None) -> Flask:
@@ -44,6 +46,8 @@ class LaptopHost(Host):
         self.teaches = not self._missing
 
     def register(self, app: Flask) -> None:
+        for suffix, kind in _CONTENT_TYPES.items():  # Windows' registry may call them plain text
+            mimetypes.add_type(kind, suffix)
         if self.teaches:
             app.extensions.update(teacher=self._teacher, photo_queue=self._photo_queue)
             app.register_blueprint(teach_views.views, url_prefix=TABLE_PREFIX)
