@@ -5,6 +5,7 @@ import typer
 from marriage.commands.dataset import dataset
 from marriage.commands.decks import decks
 from marriage.commands.evaluate import evaluate
+from marriage.commands.learn import learn
 from marriage.commands.read import read
 from marriage.commands.score import score
 from marriage.commands.serve import serve
@@ -12,7 +13,7 @@ from marriage.commands.teach import teach
 from marriage.commands.train import train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, read, score, teach, decks, dataset, evaluate, train):
+for command in (serve, read, score, learn, teach, decks, dataset, evaluate, train):
     app.command()(command)
 
 

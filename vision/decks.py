@@ -1,4 +1,4 @@
-"""The taught decks in a data folder.
+"""The decks in a data folder: those taught from suit photos, and those learnt by playing.
 
 A deck's `deck.json` names the edition folder that holds its files. A new edition is complete before that one file is
 replaced, so whenever a run is stopped, either the earlier deck or the new one is whole.
@@ -10,6 +10,8 @@ import re
 import shutil
 import unicodedata
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,14 +21,30 @@ from vision.shipped import shipped_models
 
 FORMAT = 1
 LONGEST_NAME = 40
+MOST_DECKS = 20
+USUAL = ":usual"
+"""The deck of every table that has picked none. No other can have this name."""
 _RECORD, _EDITION = "deck.json", re.compile("edition-[0-9a-f]+")
 
-DeckFault = Literal["bad_name", "no_such_deck", "damaged_deck", "newer_format"]
+DeckFault = Literal[
+    "bad_name",
+    "no_such_deck",
+    "damaged_deck",
+    "newer_format",
+    "damaged_memory",
+    "cannot_store",
+    "name_taken",
+    "too_many_decks",
+]
 _CAUSES: dict[DeckFault, str] = {
     "bad_name": f"a deck's name is 1 to {LONGEST_NAME} letters, digits, spaces, hyphens or underscores",
     "no_such_deck": "no such deck has been taught",
     "damaged_deck": "the deck is damaged; teach it again from its photos, or remove it",
     "newer_format": "the deck was taught by a newer Marriage Scorer; update this one",
+    "damaged_memory": "what the deck has learnt is damaged; forget it with `marriage decks --forget`",
+    "cannot_store": "what the deck has learnt cannot be read or stored",
+    "name_taken": "there is already a deck of this name",
+    "too_many_decks": f"there are already {MOST_DECKS} decks; remove one first",
 }
 
 
@@ -41,7 +59,7 @@ class TaughtDeck:
     name: str
     taught: datetime
     edition: Path
-    """Holds the cut-out cards. Teaching again makes a new one."""
+    """Holds the cut-out cards, if there are any. Teaching again makes a new one."""
     has_models: bool
     """False where teaching did not beat the shipped models."""
 
@@ -53,6 +71,16 @@ class TaughtDeck:
     @property
     def sheet(self) -> Path:
         return self.edition / "sheet.jpg"
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether it was taught from suit photos, and so can be taught again without them."""
+        return (self.edition / "cards.json").exists()
+
+    @property
+    def learnt(self) -> Path:
+        """The file of what it has learnt by playing, which outlasts its editions."""
+        return self.edition.parent / "learnt.sqlite"
 
 
 def checked_name(name: str) -> str:
@@ -70,7 +98,8 @@ def _load(folder: Path) -> TaughtDeck:
         record = json.loads(path.read_bytes())
         if record["format"] <= FORMAT:
             edition = folder / "".join(_EDITION.findall(record["edition"])[:1] or ["missing"])
-            edition.stat()
+            if record.get("has_files", True):
+                edition.stat()
             taught = datetime.fromisoformat(record["taught"])
             return TaughtDeck(checked_name(record["name"]), taught, edition, bool(record["has_models"]))
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -114,7 +143,31 @@ class DeckShelf:
         return self._folder_of(name)
 
     def open(self, name: str) -> TaughtDeck:
+        if name == USUAL:
+            return TaughtDeck(USUAL, datetime.fromtimestamp(0, UTC), self.folder / "usual/edition", has_models=False)
         return _load(self._existing(name))
+
+    def check_room(self, name: str) -> None:
+        """Raises `DeckError` unless a new deck of this name can be added."""
+        if self.has(name):
+            raise DeckError(name, "name_taken")
+        if len(self._stored()) >= MOST_DECKS:
+            raise DeckError(name, "too_many_decks")
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """A folder to fill and give to `keep`."""
+        (files := self.folder / f"new-{uuid.uuid4().hex[:12]}").mkdir(parents=True)
+        try:
+            yield files
+        finally:
+            shutil.rmtree(files, ignore_errors=True)
+
+    def create(self, name: str) -> TaughtDeck:
+        """A deck that reads with the shipped models, and has learnt nothing yet."""
+        self.check_room(name)
+        with self.staging() as files:
+            return self.keep(name, files)
 
     def remove(self, name: str) -> None:
         folder = self._existing(name)
@@ -132,6 +185,7 @@ class DeckShelf:
             "taught": datetime.now(UTC).isoformat(timespec="seconds"),
             "edition": edition.name,
             "has_models": (edition / "reader.onnx").exists(),
+            "has_files": any(edition.iterdir()),  # a browser's storage or a backup may not keep an empty folder
         }
         (edition / _RECORD).write_text(json.dumps(record, indent=1))
         for path in filter(Path.is_file, edition.rglob("*")):

@@ -1,7 +1,5 @@
 """What the commands that read photos share."""
 
-import time
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,39 +7,36 @@ import typer
 
 from marriage.commands.refusal import refuse
 from marriage.home import data_folder
+from vision.decks import DeckError, DeckShelf, TaughtDeck
 
 if TYPE_CHECKING:
-    from vision import CardReader, Photo, Reading
+    from vision import CardReader
 
 Models = Annotated[Path | None, typer.Option(help="Read with the models that `marriage train` left in this folder.")]
-Deck = Annotated[str | None, typer.Option(metavar="NAME", help="Read with this taught deck.")]
+Deck = Annotated[str | None, typer.Option(metavar="NAME", help="Read with this taught or learnt deck.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
 
-def deck_models(deck: str) -> Path:
-    from vision.decks import DeckError, DeckShelf
-
+def _opened(deck: str) -> TaughtDeck:
     try:
-        return DeckShelf(data_folder()).open(deck).models
+        return DeckShelf(data_folder()).open(deck)
     except DeckError as error:
         refuse(error)
 
 
+def deck_models(deck: str) -> Path:
+    return _opened(deck).models
+
+
 def load_reader(models: Path | None, deck: str | None) -> "CardReader":
     from vision import CardReader, ModelError
+    from vision.learning.adapter import recall
 
     if models and deck is not None:
         refuse("give --models or --deck, not both")
     try:
-        return CardReader(models if deck is None else deck_models(deck))
-    except ModelError as error:
+        if deck is None:
+            return CardReader(models)
+        return CardReader((opened := _opened(deck)).models, adapter=recall(opened))
+    except (DeckError, ModelError) as error:
         refuse(error)
-
-
-def timed_read(reader: "CardReader", path: Traversable | str, expect: int | None) -> tuple["Photo", "Reading", float]:
-    """The seconds run from the file to its cards."""
-    from vision import open_photo
-
-    start = time.perf_counter()
-    photo = open_photo(path)
-    return photo, reader.read(photo, expect), time.perf_counter() - start

@@ -1,0 +1,125 @@
+"""What a deck's corner indices look like: its ranks, its suits, its jokers' marks, and print that is no card."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.arrays import Floats, Pixels, logit, sigmoid, softmax
+from vision.classes import JOKER, RANKS, SUITS
+from vision.learning.descriptors import RANK, SPINE_PIXELS, SUIT, WHOLE, Window, distances, ink_planes, square_frames
+from vision.learning.examples import NO_CARD, Example
+from vision.learning.pixels import pixels_of
+from vision.learning.prototypes import SAME_PRINT, Labels, Prototypes
+from vision.read import crops
+from vision.read.reader import Outputs
+
+_WIDTHS, _PLAIN_MATCH = (0.72, 0.85, 1.17), 0.025
+_ONE_OF_THE_CARDS = 1.5 * SAME_PRINT
+_SORTS = ("ranked", JOKER, NO_CARD)
+_ALL_RANKS_KNOWN, _SOME_UNKNOWN = 30.0, 0.5
+"""How readily a match clears the doubt about a foreign letter: until every rank is known, a D may pass for the B."""
+
+
+def _rank(card: str) -> int:
+    return RANKS.index(card[:-1]) if _sort(card) == 0 else -1
+
+
+def _suit(card: str) -> int:
+    return SUITS.index(card[-1]) if _sort(card) == 0 else -1
+
+
+def _sort(card: str) -> int:
+    return _SORTS.index(card) if card in _SORTS else 0
+
+
+def _vetted(examples: Sequence[Example], ink: Floats) -> dict[int, Example]:
+    """The examples to go by, with their numbers.
+
+    A player also removes real cards, such as a discard, and may call one a joker by a slip. Those must not be
+    unlearnt. But print that is unlike this deck's own way of printing a rank is not that rank, however sure the model.
+    """
+    kept = {n: each for n, each in enumerate(examples) if _sort(each.card) == 0}
+    if len(kept) == len(examples):
+        return kept
+    described, cards = RANK.describe_upright(ink), list(kept)
+    jokers = [n for n, each in enumerate(examples) if each.card == JOKER]
+    ranks = {_rank(each.card) for each in kept.values()}
+    for n, each in ((n, each) for n, each in enumerate(examples) if n not in cards):
+        kin = cards + jokers if each.card == NO_CARD else cards
+        if (distances(described[[n]], described[kin]) < _ONE_OF_THE_CARDS).any():
+            continue
+        if _rank(each.seen) in ranks:
+            kept[n] = replace(each, sure=False)
+        elif each.card == JOKER or not each.sure:
+            kept[n] = each
+    return kept
+
+
+def _labels(examples: Sequence[Example], window: Window) -> tuple[Floats, Labels]:
+    """Which of the examples say anything about this part of an index, and what they say."""
+    number = {RANK: _rank, SUIT: _suit, WHOLE: _sort}[window]
+    rows = np.array([(number(e.card), number(e.seen), e.sure, e.checked) for e in examples], int).reshape(-1, 4)
+    truth, seen, sure, checked = rows[taken := rows[:, 0] >= 0].T
+    # A doubt is nearly always about the rank, or about a joker, and so is not held against the rest.
+    excused = (truth == seen) & {RANK: False, SUIT: True, WHOLE: truth == 0}[window]
+    return taken, Labels(truth, seen, (sure > 0) | excused, checked > 0)
+
+
+def _fitted(examples: Sequence[Example], ink: Floats, window: Window, names: int) -> Prototypes | None:
+    """None where the model has never needed telling, which is quickest."""
+    taken, labels = _labels(examples, window)
+    if not labels.news.any():
+        return None
+    return Prototypes(window.describe_upright(ink[taken]), labels, names, one_print_each=window is not WHOLE)
+
+
+def _in_crop(output: Floats, real: Floats) -> tuple[Floats, Floats]:
+    """The middle and axes of each index in its own crop. Where the model sees none, it does not say."""
+    shapes = output[:, crops.SHAPE].reshape(-1, 4, 2) * crops.SHAPE_UNITS * real[:, None, None] + crops.USUAL_SHAPE
+    top, bottom, across, _ = (shapes * SPINE_PIXELS).swapaxes(0, 1)
+    middles = (top + bottom + crops.SIDE - 1) / 2
+    return middles.astype(np.float32), square_frames(bottom - top, across).astype(np.float32)
+
+
+def _gaps(prototypes: Prototypes, window: Window, ink: Floats, middles: Floats, frames: Floats) -> Floats:
+    """A steep view makes print narrower or wider, so what matches nothing is tried at other widths."""
+    gaps = prototypes.gaps(window.describe(ink, middles, frames))
+    if len(far := np.flatnonzero(gaps.min(1) > _PLAIN_MATCH)):
+        for width in _WIDTHS:
+            described = window.describe(ink[far], middles[far], frames[far] * np.array([[width], [1]], np.float32))
+            gaps[far] = np.minimum(gaps[far], prototypes.gaps(described))
+    return gaps
+
+
+class Prints:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        ink = ink_planes(pixels_of(examples, "index"))
+        kept = _vetted(examples, ink)
+        examples, ink = list(kept.values()), ink[list(kept)]
+        self._ranks = _fitted(examples, ink, RANK, len(RANKS))
+        self._suits = _fitted(examples, ink, SUIT, len(SUITS))
+        self._sorts = _fitted(examples, ink, WHOLE, len(_SORTS))
+
+    def revise(self, outputs: Outputs, pixels: Pixels) -> Outputs:
+        """See `Adapter.revise`."""
+        if not (self._ranks or self._suits or self._sorts):
+            return outputs
+        output = outputs["output"].astype(float)
+        kinds, foreign, ink = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN]), ink_planes(pixels)
+        ranks = softmax(output[:, crops.KIND][:, : len(RANKS)])
+        sorts = np.column_stack([kinds[:, : len(RANKS)].sum(1), kinds[:, len(RANKS) :]])
+        places, known, never = _in_crop(output, sorts[:, -1] < 0.5), np.zeros(len(output)), np.zeros(len(output))
+        if self._ranks:
+            ranks, evidence = self._ranks.revise(_gaps(self._ranks, RANK, ink, *places), ranks, foreign)
+            evidence *= _ALL_RANKS_KNOWN if self._ranks.known.all() else _SOME_UNKNOWN
+            output[:, crops.FOREIGN] = logit(foreign / (1 + evidence))
+        if self._suits:
+            suits, _ = self._suits.revise(_gaps(self._suits, SUIT, ink, *places), softmax(output[:, crops.SUIT]), never)
+            output[:, crops.SUIT] = np.log(suits + 1e-12)
+        if self._sorts:
+            sorts, evidence = self._sorts.revise(_gaps(self._sorts, WHOLE, ink, *places), sorts, never)
+            known = evidence / (1 + evidence)
+            output[:, crops.FOREIGN] = logit(sigmoid(output[:, crops.FOREIGN]) * (1 - known * sorts[:, 1]))
+        output[:, crops.KIND] = np.log(np.column_stack([ranks * sorts[:, :1], sorts[:, 1:]]) + 1e-12)
+        return {**outputs, "output": output, "known": known}

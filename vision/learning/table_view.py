@@ -1,0 +1,162 @@
+"""A small copy of the photo in which paper is 1, and the cards that lie in it.
+
+A *pose* is a card's top left corner, its top edge and its left edge, as the rows of a 3 × 2 array.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.assemble.assignment import Assembled
+from vision.learning.pixels import median, sampled, softened
+from vision.runtime.protocols import Picture
+
+CARD_PIXELS = 64
+"""The length of a card in the view."""
+INDEX_AT = np.array([0.1, 0.135])
+"""Where an index usually is, in the card's widths and lengths."""
+_SIZE_RANGE = 1.45
+_LARGEST_VIEW = 900
+_PAPER_SHARE = 0.8
+
+
+def pose_of(outline: Floats) -> Floats:
+    return np.array([outline[0], outline[1] - outline[0], outline[3] - outline[0]])
+
+
+def outline_of(pose: Floats) -> Floats:
+    return np.asarray(np.array([(1, 0, 0), (1, 1, 0), (1, 1, 1), (1, 0, 1)]) @ pose)
+
+
+def turned(pose: Floats) -> Floats:
+    """The same card from its other end."""
+    return np.array([pose.sum(0), -pose[1], -pose[2]])
+
+
+def middle(pose: Floats) -> Floats:
+    return np.asarray(np.array([1, 0.5, 0.5]) @ pose)
+
+
+def within(pose: Floats, points: Floats) -> Floats:
+    """Points in the frame of a card, in which it covers 0 to 1 both ways."""
+    (a, b), (c, d) = pose[1:]
+    return np.asarray((points - pose[0]) @ np.array([(d, -b), (-c, a)]) / (a * d - b * c + 1e-9))
+
+
+def covers(pose: Floats, points: Floats, margin: float = 0) -> Floats:
+    inside = np.abs(within(pose, points) - 0.5) < 0.5 + margin
+    return np.asarray(inside[..., 0] & inside[..., 1])
+
+
+def of_usual_size(cards: Sequence[Assembled]) -> list[bool]:
+    """False for the little cards that some jokers show."""
+    sizes = np.array([card.indices[0].length for card in cards])
+    usual = median(sizes)
+    return [
+        card.indices[0].is_joker or usual / _SIZE_RANGE < size < usual * _SIZE_RANGE
+        for card, size in zip(cards, sizes, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class Lying:
+    """A card that may hide part of another."""
+
+    pose: Floats
+    marks: Floats
+    """Points of it that are in sight. Where one lies on another card, this one is on top."""
+
+
+def lying(card: Assembled) -> Lying:
+    return Lying(pose_of(card.outline), np.array([index.centre for index in card.indices]))
+
+
+def marks_of(pose: Floats) -> Floats:
+    """Where a joker's index would be."""
+    return np.asarray(np.array([(1, *INDEX_AT)]) @ pose)
+
+
+def in_sight(pose: Floats, points: Floats, others: Sequence[Lying]) -> Floats:
+    """Which of these points of a card no other card hides."""
+    shown = np.ones(len(points), bool)
+    for other in others:
+        if covers(pose, other.marks).any():
+            shown &= ~covers(other.pose, points, margin=0.035)
+    return shown
+
+
+@dataclass(frozen=True)
+class TableView:
+    planes: Floats
+    """Red, green and blue."""
+    zoom: float
+    poses: Floats
+    """Of the ordinary cards. Like every place here, they are in the photo's pixels."""
+    papers: Floats
+    """The colour of each of them."""
+
+    @classmethod
+    async def of(cls, picture: Picture, cards: Sequence[Assembled]) -> Self:
+        """`cards` give the scale and the light. There must be one."""
+        poses = np.array([pose_of(card.outline) for card in cards])
+        zoom = min(CARD_PIXELS / float(median(np.linalg.norm(poses[:, 2], axis=1))), _LARGEST_VIEW / max(picture.size))
+        width, height = (max(round(side * zoom), 2) for side in picture.size)
+        # From twice the size, since a host smooths no more than it must.
+        double = (await picture.resized((0, 0, *picture.size), (width * 2, height * 2)))[..., :3].transpose(2, 0, 1)
+        rows = double[:, ::2].astype(np.float32) + double[:, 1::2]
+        planes: Floats = np.ascontiguousarray(rows[..., ::2] + rows[..., 1::2]) / 4
+        leads = [card.indices[0] for card in cards]
+        steps = np.mgrid[-2:3, -3:4].reshape(2, -1).T * (0.13, 0.17)
+        points = (
+            np.array(
+                [
+                    i.centre
+                    + steps
+                    @ (np.array([i.across, i.along]) / np.linalg.norm([i.across, i.along], axis=1)[:, None])
+                    * i.length
+                    for i in leads
+                ]
+            )
+            * zoom
+            - 0.5
+        )
+        papers = (
+            median(sampled(planes, np.arange(3)[:, None, None], points[..., 0], points[..., 1]).T, _PAPER_SHARE) + 1
+        )
+        view = cls(planes, zoom, poses, papers)
+        grid = np.stack(np.meshgrid(np.arange(0, width, 8), np.arange(0, height, 8)), -1)
+        light = view.paper_at((grid + 4) / zoom).astype(np.float32).transpose(2, 0, 1).repeat(8, 1).repeat(8, 2)
+        return cls(softened(planes / light[:, :height, :width]), zoom, poses, papers)
+
+    def _nearness(self, points: Floats) -> Floats:
+        """Weights for the cards, which fall off with their distance from each point."""
+        gaps = ((points[..., None, :] - self.poses[:, 0]) ** 2).sum(-1) * (self.zoom / CARD_PIXELS) ** 2
+        weights = 1 / (gaps + 0.3) ** 2
+        return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+    def paper_at(self, points: Floats) -> Floats:
+        return np.asarray(self._nearness(points) @ self.papers)
+
+    def pose_at(self, point: Floats, down: Floats) -> Floats:
+        """A card with its top left corner here and its left edge this way, of the size of those nearby."""
+        width, length = self._nearness(point) @ np.linalg.norm(self.poses[:, 1:], axis=2)
+        x, y = down / (np.linalg.norm(down) + 1e-9)
+        hand = np.sign(np.linalg.det(self.poses[:, 1:]).sum())  # negative in a mirrored photo
+        return np.array([point, (y * width * hand, -x * width * hand), (x * length, y * length)])
+
+    def colours(self, points: Floats) -> Floats:
+        """Red, green and blue, along a new first axis."""
+        x, y = np.moveaxis(points * self.zoom - 0.5, -1, 0)
+        return sampled(self.planes, np.arange(3).reshape(3, *[1] * x.ndim), x, y)
+
+    @cached_property
+    def grey(self) -> Floats:
+        """As one plane."""
+        return np.asarray(self.planes.mean(0, keepdims=True))
+
+    def greys(self, points: Floats) -> Floats:
+        return sampled(self.grey, 0, *np.moveaxis(points * self.zoom - 0.5, -1, 0))
