@@ -71,7 +71,7 @@ CLARITY_EXPONENT = 2.0
 """An index that the reader half believes in is more often print or pattern than its own odds say."""
 LEAST_OFFERED = 0.01
 """A card less likely than this to exist is not even offered."""
-LEAST_FILLER = 0.05
+LEAST_FILLER = 0.1
 """One less likely than this is not counted, whatever count is expected."""
 COUNT_WEIGHT = 4.0
 """How much likelihood may be given up, for each card, to reach the expected count."""

@@ -40,12 +40,6 @@ def transforms(middles: Floats, frames: Floats) -> Floats:
     return np.concatenate([axes, (middles + 0.5 - axes.sum(-1) * SIDE / 2)[..., None]], -1)
 
 
-def cut(picture: Pixels, middle: Floats, crop_frame: Floats) -> Pixels:
-    from vision.runtime.pictures import warped
-
-    return warped(picture, transforms(middle, crop_frame), (SIDE, SIDE))
-
-
 def standardised(crops: Pixels | Sequence[Pixels]) -> Floats:
     """A channels-first batch in which dim and washed-out crops have the contrast of good ones."""
     batch = np.asarray(crops)[..., :3].transpose(0, 3, 1, 2).astype(np.float32, order="C")

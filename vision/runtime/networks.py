@@ -51,10 +51,3 @@ class OnnxRuntime:
     async def run(self, role: Role, inputs: Mapping[str, Floats]) -> Mapping[str, Floats]:
         session = self._sessions[role]
         return dict(zip((output.name for output in session.get_outputs()), session.run(None, inputs), strict=True))
-
-
-class Network(OnnxRuntime):
-    """One model alone, for the callers of `find`, `read_indices` and `search`."""
-
-    def __init__(self, folder: Path, role: Role, threads: int = 0) -> None:
-        super().__init__(folder, (role,), threads)
