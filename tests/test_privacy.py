@@ -122,3 +122,12 @@ def test_teaching(watcher):
     write_suits(watcher.folder / "suits", invented_deck({}))
     assert "--deck Ama" in watcher.run(*MARRIAGE, "teach", "Ama", "suits", "--effort=0.01", "--threads=1")
     assert (watcher.written_outside(), watcher.connections()) == ([], [])
+
+
+@pytest.mark.training
+def test_training(watcher):
+    sizes = ["--scenes=2", "--finder-steps=1", "--reader-steps=1", "--threads=1"]
+    watcher.run(*MARRIAGE, "train", "run", "--assets=home", *sizes)
+    assert (watcher.folder / "run/reader.onnx").exists()
+    # The processes that draw the scenes share their locks through /dev/shm.
+    assert (watcher.written_outside("run", "/dev/shm"), watcher.connections()) == ([], [])

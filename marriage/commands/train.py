@@ -39,12 +39,13 @@ def train(
     from vision import ModelError, PhotoError
     from vision.labelled.yolo_import import DatasetError, load_dataset
     from vision.scenes.assets import AssetError, fetch_assets
-    from vision.training import run
+    from vision.training.recipe import Recipe, RunError
+    from vision.training.temporary import temporary_files_in
 
     if assets and not assets.is_dir():
         refuse(f"{assets}: no such folder of assets")
     earlier, dataset = (str(path) if path else None for path in (start_from, data))
-    recipe = run.Recipe(seed, scenes, finder_steps, reader_steps, earlier, dataset, rate)
+    recipe = Recipe(seed, scenes, finder_steps, reader_steps, earlier, dataset, rate)
     try:
         if data:
             # Before the long fetch, to refuse a bad one at once.
@@ -52,7 +53,10 @@ def train(
         if assets is None:
             assets = platformdirs.user_cache_path("marriage-scorer", appauthor=False) / "assets"
             fetch_assets(assets)
-        run.train(folder, recipe, assets, [only] if only else list(Role), device, threads)
-    except (AssetError, DatasetError, ModelError, PhotoError, run.RunError, OSError) as error:
+        with temporary_files_in(folder):
+            from vision.training import run
+
+            run.train(folder, recipe, assets, [only] if only else list(Role), device, threads)
+    except (AssetError, DatasetError, ModelError, PhotoError, RunError, OSError) as error:
         refuse(error)
     say(f"Done. Read with these models: marriage read --models {folder} PHOTO", err=True)

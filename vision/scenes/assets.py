@@ -17,6 +17,7 @@ from PIL import Image
 
 Split = Literal["training", "validation"]
 _TOOLS = ("npm", "apt-get", "dpkg-deb", "rsvg-convert")
+_NPM_PACK = ("npm", "pack", "--silent", "--cache=npm-cache", "--no-update-notifier")
 _SHEET_COLUMNS, _SHEET_ROWS = 13, 5
 _ICON_SIDE, _ICONS_ACROSS, _HELD_OUT_EVERY = 192, 25, 6
 
@@ -49,7 +50,8 @@ def fetch_assets(folder: Path) -> None:
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
         raise AssetError(f"fetching the assets needs {', '.join(missing)} (on Debian: apt install npm librsvg2-bin)")
     recipe = tomllib.loads(files("marriage.datasets").joinpath("assets.toml").read_text(encoding="utf-8"))
-    with tempfile.TemporaryDirectory() as scratch:
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.absolute()) as scratch:
         _fetch_courts(recipe["courts"], Path(scratch), folder / "courts")
         _fetch_backgrounds(recipe["backgrounds"], Path(scratch), folder / "backgrounds")
         licences = _fetch_clip_art(recipe["clip_art"], Path(scratch), folder / "clip_art")
@@ -76,7 +78,7 @@ def _fetch_fonts(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, 
     licences = {}
     for split in ("training", "validation"):
         (out / split).mkdir(parents=True, exist_ok=True)
-        archives = _run(scratch, "npm", "pack", "--silent", *(f"@fontsource/{name}" for name in recipe[split]))
+        archives = _run(scratch, *_NPM_PACK, *(f"@fontsource/{name}" for name in recipe[split]))
         for name, archive in zip(recipe[split], archives.split(), strict=True):
             with tarfile.open(scratch / archive) as tar:
                 wanted = {"package.json"} | {f"{name}-latin-{weight}-normal.woff" for weight in recipe["weights"]}
@@ -93,7 +95,7 @@ def _fetch_clip_art(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[st
     """Return each set's package version and licence."""
     licences = {}
     for name in recipe["sets"]:
-        archive = _run(scratch, "npm", "pack", "--silent", f"@iconify-json/{name}").strip()
+        archive = _run(scratch, *_NPM_PACK, f"@iconify-json/{name}").strip()
         with tarfile.open(scratch / archive) as tar:
             streams = (tar.extractfile(f"package/{file}.json") for file in ("package", "icons"))
             package, icons = (json.load(stream) for stream in streams if stream)

@@ -16,6 +16,7 @@ from vision.scenes.strokes import Pen, Stroke, curve
 FOREIGN_RANKS = (
     *"BBBBDDDDVVRR11TFFCCGHLMNPPSUWXYZÞßÆ",
     *("11", "12", "13", "Bu", "Cv", "Ro", "Fa", "Hr", "Da", "Kr", "Kg", "Ob", "Un", "Re", "So", "As", "Vr", "Jn"),
+    *("Kr", "Km", "Ku", "Ka", "Dm", "Bo"),
 )
 """Other countries' letters and their like, the commonest repeated. The Swedish E and Kn are held out for tests."""
 
@@ -47,11 +48,19 @@ class Lettering:
     def letter(self, text: str) -> Pixels:
         return typeset(text, self._font)
 
+    def _abbreviation(self, rank: str) -> Pixels:
+        """A capital and a small letter, which is often squeezed to fit the corner."""
+        pick, (first, second) = self._rng.uniform, map(self.letter, rank)
+        height = min(round(len(second) * pick(0.65, 1.1)), len(first))
+        second = cv2.resize(second, (round(second.shape[1] * pick(0.5, 1)), height), interpolation=cv2.INTER_AREA)
+        return np.hstack([first, np.pad(second, ((len(first) - height, 0), (self._rng.randint(0, 8), 0)))])
+
     def rank(self, rank: str) -> Pixels:
         stroked = self._rng.odds(self._stroked_share) or (rank == "10" and self._rng.odds(0.3))
         if stroked and rank in RANKS:
             return trimmed(self._pen.draw(rank, self._aspect))
-        mask = cv2.dilate(np.pad(self.letter(rank), 4), np.ones((self._extra_weight,) * 2, np.uint8))
+        mask = self._abbreviation(rank) if len(rank) == 2 and rank[1].islower() else self.letter(rank)
+        mask = cv2.dilate(np.pad(mask, 4), np.ones((self._extra_weight,) * 2, np.uint8))
         mask = trimmed(mask)
         height, width = mask.shape
         wide = len(rank) > 1 or rank in "AKQ" or (rank not in RANKS and self._rng.odds(0.5))

@@ -1,7 +1,5 @@
 """A whole training run, in a folder from which it can be resumed."""
 
-import json
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import cv2
@@ -17,37 +15,10 @@ from vision.training.false_alarms import false_alarms
 from vision.training.finder_task import FinderTask
 from vision.training.loop import Schedule, Task, fit
 from vision.training.reader_task import ReaderTask
+from vision.training.recipe import Recipe, RunError, claim
 from vision.training.tiles import TileFiles, Tiles
 
 _MOST_REPEATS = 20
-
-
-class RunError(ValueError):
-    """The run cannot start as asked."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Everything that decides the result."""
-
-    seed: int
-    scenes: int
-    finder_steps: int
-    reader_steps: int
-    start_from: str | None = None
-    data: str | None = None
-    rate: float = Schedule.peak_rate
-
-
-def _claim(folder: Path, recipe: Recipe) -> None:
-    record = folder / "recipe.json"
-    if not record.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        record.write_text(json.dumps(asdict(recipe)))
-    elif json.loads(record.read_text()) != asdict(recipe):
-        raise RunError(
-            f"{folder} holds a run with other settings: {record.read_text()}. Repeat them, or use a new folder"
-        )
 
 
 def _check_device(device: str) -> None:
@@ -70,7 +41,7 @@ def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: 
     if earlier and (missing := [n for n in ("finder.onnx", "finder.npz", "reader.npz") if not (earlier / n).is_file()]):
         raise RunError(f"{earlier} has no {' or '.join(missing)} to start from")
     dataset = load_dataset(Path(recipe.data)) if recipe.data else {}
-    _claim(folder, recipe)
+    claim(folder, recipe)
     torch.set_num_threads(threads)
     cv2.setNumThreads(0)
     training = Tiles(folder / "training", recipe.scenes, f"{recipe.seed}/training", Assets.under(assets, "training"))

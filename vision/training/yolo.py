@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -19,8 +20,10 @@ _PILLOW_OPEN = Image.open
 _CONFIG = tempfile.TemporaryDirectory(prefix="marriage-yolo-")
 os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=_CONFIG.name)
 
-from ultralytics.nn.tasks import ClassificationModel, PoseModel  # noqa: E402
-from ultralytics.utils.loss import v8PoseLoss  # noqa: E402
+# It would also make a device id out of the network card's address.
+with mock.patch("uuid.getnode", return_value=0):
+    from ultralytics.nn.tasks import ClassificationModel, PoseModel
+    from ultralytics.utils.loss import v8PoseLoss
 
 # Ultralytics swaps in its own, which meets every bad file by importing a package that we do not have.
 Image.open = _PILLOW_OPEN
