@@ -37,8 +37,14 @@ def _reading_order(card: Assembled) -> tuple[int, float]:
     return int(y // (card.indices[0].length * 5)), x
 
 
+def _first_side(picture: Picture, options: ReadOptions) -> float:
+    if options.piles:
+        return min(tuning.FIRST_TABLE_LOOK_SIDE, max(picture.size))
+    return tuning.FIRST_COUNTED_LOOK_SIDE if options.expect or options.sizes else tuning.FIRST_LOOK_SIDE
+
+
 def _is_complete(cards: Sequence[Assembled], options: ReadOptions) -> bool:
-    """Whether these are a whole hand beyond doubt, so that another look could add nothing."""
+    """Whether these are a whole hand beyond doubt."""
     sizes = (options.expect,) if options.expect else options.sizes
     clear = all(card.whole >= tuning.SURE for card in cards if card.counted)
     return clear and bool(sizes) and sum(card.counted for card in cards) == max(sizes)
@@ -54,9 +60,9 @@ async def assemble_cards(
 ) -> tuple[IndexSearch, list[Assembled]]:
     """The three stages, short of naming the cards."""
     search = IndexSearch(IndexReader(runtime, picture, adapter.revise if adapter else None))
-    await search.survey(options.piles)
+    await search.survey(_first_side(picture, options))
     cards = assemble(search.indices(), options.expect, options.sizes) if options.expect or options.sizes else []
-    if not _is_complete(cards, options) and (await search.look_to_scale() or not cards):
+    if await search.look_to_scale(_is_complete(cards, options)) or not cards:
         cards = assemble(search.indices(), options.expect, options.sizes)
     if _is_short(cards, options):
         await search.look_again()

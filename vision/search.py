@@ -82,20 +82,20 @@ class IndexSearch:
         weighed = [_weighed_by_size(index, usual) for index in self._found]
         return weighed if weighed == self._found else without_repeats(weighed)
 
-    async def survey(self, table: bool = False) -> None:
+    async def survey(self, first_side: float) -> None:
         """Try one scale after another, until there are indices to judge the photo's own by."""
-        first = min(tuning.FIRST_TABLE_LOOK_SIDE, self._long_side) if table else tuning.FIRST_LOOK_SIDE
-        for side, enough in ((first, _CLEAR_IN_A_HAND), *_OTHER_LOOKS):
+        for side, enough in ((first_side, _CLEAR_IN_A_HAND), *_OTHER_LOOKS):
             await self.look(side / self._long_side)
             if len(_clear_lengths(self._found)) >= enough:
                 break
 
-    async def look_to_scale(self) -> bool:
+    async def look_to_scale(self, complete: bool = False) -> bool:
         """In a tilted photo the far indices and the near ones may each need a look of their own. True if any did."""
         looks, clear = len(self._zooms), _clear_lengths(self._found)
+        least = tuning.SMALLEST_PIXELS_IN_WHOLE_HAND if complete else tuning.SMALLEST_INDEX_PIXELS
         for length in (clear[len(clear) // 10], clear[-1 - len(clear) // 10]) if clear else ():
             zoom = self._zoom_for(length, tuning.BEST_INDEX_PIXELS)
-            suits = (tuning.SMALLEST_INDEX_PIXELS <= length * z <= tuning.LARGEST_INDEX_PIXELS for z in self._zooms)
+            suits = (least <= length * z <= tuning.LARGEST_INDEX_PIXELS for z in self._zooms)
             if zoom not in self._zooms and not any(suits):
                 await self.look(zoom)
         return len(self._zooms) != looks
@@ -108,6 +108,6 @@ class IndexSearch:
 
     async def run(self) -> list[Index]:
         """The usual search, where nothing is known of the count."""
-        await self.survey()
+        await self.survey(tuning.FIRST_LOOK_SIDE)
         await self.look_to_scale()
         return self.indices()

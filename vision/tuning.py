@@ -7,6 +7,8 @@ Lengths are in index lengths unless they say pixels. Weights, costs and rewards 
 
 FIRST_LOOK_SIDE = 960
 """The long side, in pixels, at which a whole hand's indices suit the finder."""
+FIRST_COUNTED_LOOK_SIDE = 704
+"""A cheaper first look will do where a known count shows whether anything was missed."""
 FIRST_TABLE_LOOK_SIDE = 2000
 LEAST_FINDER_SCORE = 0.06
 SAME_CANDIDATE_DISTANCE = 0.27
@@ -17,6 +19,8 @@ BEST_INDEX_PIXELS = 26
 SMALLEST_INDEX_PIXELS = 18
 LARGEST_INDEX_PIXELS = 40
 """Indices outside this range in every view so far call for another look."""
+SMALLEST_PIXELS_IN_WHOLE_HAND = 13
+"""The same, once a whole hand has been found beyond doubt."""
 INDEX_SIZE_RANGE = 1.7
 """How many times larger or smaller than the photo's usual index another may be, without being doubted."""
 JOKER_SIZE_RANGE = 2.1
