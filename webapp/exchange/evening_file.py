@@ -208,7 +208,7 @@ def _stored_round(played: FileRound, number: int, players: Mapping[str, TablePla
             Entry(players[scoring.fold(player.name)], player.status, player.fouls, _hand(player))
             for player in round_.players
         ),
-        tiplu=str(round_.tiplu) if round_.tiplu else None,
+        tiplu=round_.tiplu,
         winner=players[scoring.fold(round_.winner)],
         multiplier=round_.multiplier,
         edited=played.edited,
@@ -218,6 +218,6 @@ def _stored_round(played: FileRound, number: int, players: Mapping[str, TablePla
 def _hand(player: scoring.Player) -> Hand | None:
     if player.cards is None:
         return None if player.maal is None else Hand("typed", maal=player.maal, confirmed=True)
-    shown = {str(card): card in player.shown_tunnelas for card, copies in Counter(player.cards).items() if copies >= 3}
-    hand = Hand("tapped").with_added(*map(str, player.cards))
+    shown = {card: card in player.shown_tunnelas for card, copies in Counter(player.cards).items() if copies >= 3}
+    hand = Hand("tapped").with_added(*player.cards)
     return replace(hand, shown=shown, laid_marriages=player.laid_marriages, confirmed=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import scoring
-from vision.classes import CARDS, JOKER
+from vision.classes import JOKER
 from webapp.records.hand import Hand, HeldCard
 from webapp.records.table import Table
 from webapp.store import database, photos, rounds, tables
@@ -26,7 +26,7 @@ def confirmed_hands(db: Db, table: Table) -> Iterator[tuple[int, Hand]]:
 
 def _names(cards: Sequence[HeldCard]) -> list[str]:
     """The reader has one name for every printed joker."""
-    return [held.card if held.card in CARDS else JOKER for held in cards]
+    return [JOKER if held.card.is_printed_joker else str(held.card) for held in cards]
 
 
 def _label(hand: Hand, photo_id: int) -> dict[str, object]:

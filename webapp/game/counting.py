@@ -13,21 +13,13 @@ from webapp.records.table import Entry, TableRound
 
 Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
 
-CARDS = {str(card): card for card in scoring.ALL_CARDS}
-
-
-def tiplu_of(round_: TableRound) -> Card | None:
-    return CARDS[round_.tiplu] if round_.tiplu else None
-
 
 def to_round(round_: TableRound, rules: Rules) -> scoring.Round:
     """Only confirmed hands count."""
     players = tuple(
         to_player(entry if _counts(entry, round_) else _bare(entry), round_, rules) for entry in round_.entries
     )
-    return scoring.Round(
-        players, round_.winner.name if round_.winner else "", tiplu_of(round_), rules, round_.multiplier
-    )
+    return scoring.Round(players, round_.winner.name if round_.winner else "", round_.tiplu, rules, round_.multiplier)
 
 
 def to_player(entry: Entry, round_: TableRound, rules: Rules) -> scoring.Player:
@@ -37,7 +29,7 @@ def to_player(entry: Entry, round_: TableRound, rules: Rules) -> scoring.Player:
 
 
 def maal_items(entry: Entry, round_: TableRound, rules: Rules) -> tuple[scoring.Item, ...]:
-    return scoring.maal_items(to_player(entry, round_, rules), tiplu_of(round_), rules)
+    return scoring.maal_items(to_player(entry, round_, rules), round_.tiplu, rules)
 
 
 def maal(entry: Entry, round_: TableRound, rules: Rules) -> int:
@@ -54,22 +46,22 @@ def warnings(round_: TableRound, rules: Rules, checking: Entry | None = None) ->
     return scoring.round_warnings(replace(played, players=players))
 
 
-def maal_cards(tiplu: Card, rules: Rules) -> dict[str, str]:
+def maal_cards(tiplu: Card, rules: Rules) -> dict[Card, str]:
     """The cards that can earn maal at this table, with their roles, in the order of the rules."""
-    by_role: dict[str, str] = {scoring.role_of(card, tiplu): str(card) for card in scoring.ALL_CARDS}
+    by_role: dict[str, Card] = {scoring.role_of(card, tiplu): card for card in scoring.ALL_CARDS}
     earning = [role for role in ("alter", "man", "superman", "master") if getattr(rules, role)]
     return {by_role[role]: role for role in ("tiplu", "poplu", "jhiplu", *earning)}
 
 
-def tunnelas(entry: Entry) -> list[str]:
+def tunnelas(entry: Entry) -> list[Card]:
     """The cards to ask "shown before the first draw?" about."""
     if entry.hand is None or entry.status == "dubli":
         return []
-    return [card for card, copies in Counter(entry.hand.names).items() if copies >= 3]
+    return [card for card, copies in Counter(entry.hand.faces).items() if copies >= 3]
 
 
 def layable_marriages(entry: Entry, round_: TableRound, rules: Rules) -> int:
-    tiplu = tiplu_of(round_)
+    tiplu = round_.tiplu
     if not rules.laid_marriage or entry.status != "seen" or tiplu is None:
         return 0
     return marriages_in(cards_outside_tunnelas(_without_laid_marriages(entry), rules), tiplu)
@@ -77,7 +69,7 @@ def layable_marriages(entry: Entry, round_: TableRound, rules: Rules) -> int:
 
 def needs_tapping_again(hand: Hand, round_: TableRound, rules: Rules) -> bool:
     """Whether a new tiplu or new rules have made maal of a card that the player was never asked about."""
-    tiplu = tiplu_of(round_)
+    tiplu = round_.tiplu
     return tiplu is not None and hand.asked is not None and not set(maal_cards(tiplu, rules)) <= set(hand.asked)
 
 
@@ -132,9 +124,9 @@ def _without_laid_marriages(entry: Entry) -> scoring.Player:
     return scoring.Player(
         name=entry.player.name,
         status=entry.status,
-        cards=None if hand.source == "typed" else tuple(CARDS[name] for name in hand.names),
+        cards=None if hand.source == "typed" else tuple(hand.faces),
         maal=hand.maal,
         photo="photo" if hand.photos else None,
-        shown_tunnelas=tuple(CARDS[card] for card, shown in hand.shown.items() if shown),
+        shown_tunnelas=tuple(card for card, shown in hand.shown.items() if shown),
         fouls=entry.fouls,
     )

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import scoring
 from scoring import Card, Finding, Item, Rules
 from webapp.game import counting
-from webapp.game.counting import CARDS
-from webapp.records.hand import Hand, HeldCard
+from webapp.records.hand import CARDS, Hand, HeldCard
 from webapp.records.table import Entry, TableRound
 
 RUNNERS_UP_OFFERED = 2
@@ -27,10 +26,10 @@ class Doubt:
     """`stake` is the most that the maal could move; `winning` are the runners-up that make the hand meld."""
 
     held: HeldCard
-    runners_up: list[str]
+    runners_up: list[Card]
     stake: int
     counted: bool
-    winning: list[str]
+    winning: list[Card]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Review:
     doubts: list[Doubt]
     warnings: list[Finding]
     size: int
-    tunnelas: list[str]
+    tunnelas: list[Card]
     layable_marriages: int
     needs_tapping_again: bool
     has_open_question: bool
@@ -69,18 +68,20 @@ def review(entry: Entry, hand: Hand, round_: TableRound, rules: Rules) -> Review
     )
 
 
-def runners_up(held: HeldCard) -> list[str]:
+def runners_up(held: HeldCard) -> list[Card]:
     """After a correction, what the reader first said is one of them."""
     guesses = (held.sighting.card, *held.sighting.runners_up) if held.sighting else ()
-    return [card for card in dict.fromkeys(guesses) if card != held.card and card in CARDS]
+    return [card for card in dict.fromkeys(guesses) if card != held.card]
 
 
 def _concerns(finding: Finding, entry: Entry, hand: Hand) -> bool:
-    return finding.player == entry.player.name or (finding.player is None and finding.values.get("card") in hand.names)
+    return finding.player == entry.player.name or (
+        finding.player is None and CARDS.get(str(finding.values.get("card"))) in hand.faces
+    )
 
 
 def _take(pool: list[HeldCard], cards: Iterable[Card]) -> list[HeldCard]:
-    return [pool.pop([held.card for held in pool].index(str(card))) for card in cards]
+    return [pool.pop([held.card for held in pool].index(card)) for card in cards]
 
 
 def _points(hand: Hand, items: Iterable[Item]) -> dict[int, int | None]:
@@ -94,11 +95,11 @@ def _points(hand: Hand, items: Iterable[Item]) -> dict[int, int | None]:
 
 def _groups(entry: Entry, hand: Hand, round_: TableRound) -> list[Group]:
     pool = list(hand.cards)
-    cards = [CARDS[name] for name in hand.names]
+    cards = hand.faces
     if not hand.photos and len(cards) < _FEWEST_TO_ARRANGE:
         groups = [Group(None, _take(pool, sorted(cards)))]
     else:
-        arranged = scoring.arrange(cards, counting.tiplu_of(round_), dubli=entry.status == "dubli")
+        arranged = scoring.arrange(cards, round_.tiplu, dubli=entry.status == "dubli")
         groups = [Group(meld.kind, _take(pool, meld.cards)) for meld in arranged.melds]
         groups.append(Group("left_over", _take(pool, arranged.left_over)))
     return [group for group in groups if group.cards]
@@ -126,12 +127,12 @@ def _urgency(doubt: Doubt) -> tuple[int, bool, bool, float]:
     return -doubt.stake, not doubt.winning, not doubt.counted, confidence
 
 
-def _winning_runners_up(entry: Entry, hand: Hand, round_: TableRound) -> dict[int, list[str]]:
+def _winning_runners_up(entry: Entry, hand: Hand, round_: TableRound) -> dict[int, list[Card]]:
     if entry.player != round_.winner:
         return {}
-    cards = [CARDS[name] for name in hand.names]
-    others = [[] if held.checked else [CARDS[card] for card in runners_up(held)] for held in hand.cards]
-    winning: dict[int, list[str]] = {}
-    for swap in scoring.winning_swaps(cards, counting.tiplu_of(round_), others, dubli=entry.status == "dubli"):
-        winning.setdefault(hand.cards[swap.index].id, []).append(str(swap.instead))
+    cards = hand.faces
+    others = [[] if held.checked else runners_up(held) for held in hand.cards]
+    winning: dict[int, list[Card]] = {}
+    for swap in scoring.winning_swaps(cards, round_.tiplu, others, dubli=entry.status == "dubli"):
+        winning.setdefault(hand.cards[swap.index].id, []).append(swap.instead)
     return winning

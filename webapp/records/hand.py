@@ -1,16 +1,25 @@
 """A hand as a player enters it: the cards, where each came from, and the answers that no photo can give."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, Self
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, TypeVar
 
+from scoring import ALL_CARDS, Card
 from vision import ReadCard, Reading
 from vision.results import NoticeCode, Quad
 
 MAX_PHOTOS = 2
 MAX_CARDS = 60
 
+CARDS = {str(card): card for card in ALL_CARDS}
+"""By the name that is stored, and that the reader and the forms use."""
+
 Source = Literal["photo", "tapped", "typed"]
+Record = TypeVar("Record")
+
+# A hand from before these existed is then stored again letter for letter, and the log sees no change in it.
+_STORED_ONLY_IF_SET = ("place", "carpet")
 
 
 @dataclass(frozen=True)
@@ -28,32 +37,51 @@ class Sighting:
     """What the reader made of one card, and where it lies on which photo."""
 
     photo_id: int
-    card: str
+    card: Card
     confidence: float
-    runners_up: tuple[str, ...]
+    runners_up: tuple[Card, ...]
     outline: Quad
     corner: Quad
 
 
 @dataclass(frozen=True)
+class Place:
+    """A point on a photo, in fractions of its width and height."""
+
+    photo_id: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
 class HeldCard:
-    """`checked` says that a player has looked at this card and named it."""
+    """`checked` says that a player has looked at this card and named it.
+
+    `place` is where the player pointed when adding a card that the reader passed over.
+    """
 
     id: int
-    card: str
+    card: Card
     doubtful: bool = False
     sighting: Sighting | None = None
     checked: bool = False
+    place: Place | None = None
+
+    @property
+    def photo_id(self) -> int | None:
+        seen = self.sighting or self.place
+        return seen.photo_id if seen else None
 
 
 @dataclass(frozen=True)
 class HandPhoto:
-    """`warnings` maps the reader's codes to their values."""
+    """`warnings` maps the reader's codes to their values. Hands share a `carpet` photo, of the whole table."""
 
     id: int
     width: int
     height: int
     warnings: dict[NoticeCode, dict[str, int | str]]
+    carpet: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,14 +95,14 @@ class Hand:
     cards: tuple[HeldCard, ...] = ()
     possible: tuple[HeldCard, ...] = ()
     photos: tuple[HandPhoto, ...] = ()
-    shown: dict[str, bool] = field(default_factory=dict)
+    shown: dict[Card, bool] = field(default_factory=dict)
     laid_marriages: int | None = None
-    asked: list[str] | None = None
+    asked: tuple[Card, ...] | None = None
     maal: int | None = None
     confirmed: bool = False
 
     @property
-    def names(self) -> list[str]:
+    def faces(self) -> list[Card]:
         return [held.card for held in self.cards]
 
     def find(self, card_id: int) -> HeldCard | None:
@@ -82,7 +110,7 @@ class Hand:
 
     def with_photo(self, photo_id: int, width: int, height: int, reading: Reading) -> Self:
         held = [
-            HeldCard(card_id, read.card, read.doubtful, _sighting(photo_id, read))
+            HeldCard(card_id, CARDS[read.card], read.doubtful, _sighting(photo_id, read))
             for card_id, read in enumerate(reading.cards + reading.possible, self._next_id())
         ]
         photo = HandPhoto(photo_id, width, height, {notice.code: notice.values for notice in reading.warnings})
@@ -90,11 +118,11 @@ class Hand:
         grown = replace(self, photos=(*self.photos, photo), possible=(*self.possible, *possible))
         return grown._holding([*self.cards, *sure])
 
-    def with_added(self, *cards: str) -> Self:
-        added = [HeldCard(card_id, card) for card_id, card in enumerate(cards, self._next_id())]
+    def with_added(self, *cards: Card, place: Place | None = None) -> Self:
+        added = [HeldCard(card_id, card, place=place) for card_id, card in enumerate(cards, self._next_id())]
         return self._holding([*self.cards, *added])
 
-    def with_named(self, held: HeldCard, card: str) -> Self:
+    def with_named(self, held: HeldCard, card: Card) -> Self:
         """Settle what a card is. A possible card joins the hand."""
         named = replace(held, card=card, doubtful=False, checked=True)
         if held in self.possible:
@@ -105,16 +133,16 @@ class Hand:
         possible = tuple(other for other in self.possible if other != held)
         return replace(self, possible=possible)._holding([other for other in self.cards if other != held])
 
-    def with_answer(self, tunnela: str, shown: bool) -> Self:
+    def with_answer(self, tunnela: Card, shown: bool) -> Self:
         return replace(self, shown={**self.shown, tunnela: shown}, confirmed=False)
 
-    def with_shown_tunnela(self, card: str) -> Self:
-        missing = 3 - self.names.count(card)
+    def with_shown_tunnela(self, card: Card) -> Self:
+        missing = 3 - self.faces.count(card)
         return self.with_added(*[card] * missing).with_answer(card, shown=True)
 
     def _holding(self, cards: list[HeldCard]) -> Self:
-        names = [held.card for held in cards]
-        shown = {card: answer for card, answer in self.shown.items() if names.count(card) >= 3}
+        faces = [held.card for held in cards]
+        shown = {card: answer for card, answer in self.shown.items() if faces.count(card) >= 3}
         return replace(self, cards=tuple(cards), shown=shown, confirmed=False)
 
     def _next_id(self) -> int:
@@ -122,29 +150,51 @@ class Hand:
 
 
 def hand_to_json(hand: Hand) -> str:
-    return json.dumps(asdict(hand), separators=(",", ":"))
+    shown = {str(card): answer for card, answer in hand.shown.items()}
+    return json.dumps(_stored(hand) | {"shown": shown}, separators=(",", ":"), default=_to_json)
 
 
 def hand_from_json(text: str) -> Hand:
-    data = json.loads(text)
-    for key in ("cards", "possible"):
-        data[key] = tuple(_held_from(held) for held in data[key])
-    data["photos"] = tuple(HandPhoto(**photo) for photo in data["photos"])
-    return Hand(**data)
+    return _build(
+        Hand,
+        json.loads(text),
+        cards=_each(_held_from),
+        possible=_each(_held_from),
+        photos=_each(lambda photo: HandPhoto(**photo)),
+        shown=lambda shown: {CARDS[name]: answer for name, answer in shown.items()},
+        asked=_each(CARDS.__getitem__),
+    )
+
+
+def _to_json(value: object) -> object:
+    return str(value) if isinstance(value, Card) else _stored(value)
+
+
+def _stored(record: object) -> dict[str, object]:
+    return {key: value for key, value in vars(record).items() if value or key not in _STORED_ONLY_IF_SET}
 
 
 def _held_from(data: dict[str, Any]) -> HeldCard:
-    seen = data["sighting"]
-    if seen is not None:
-        seen["runners_up"] = tuple(seen["runners_up"])
-        seen = Sighting(**seen | {key: _quad(seen[key]) for key in ("outline", "corner")})
-    return HeldCard(**data | {"sighting": seen})
+    return _build(HeldCard, data, card=CARDS.__getitem__, sighting=_sighting_from, place=lambda at: Place(**at))
+
+
+def _sighting_from(data: dict[str, Any]) -> Sighting:
+    card = CARDS.__getitem__
+    return _build(Sighting, data, card=card, runners_up=_each(card), outline=_quad, corner=_quad)
+
+
+def _build(record: Callable[..., Record], data: dict[str, Any], **readers: Callable[[Any], object]) -> Record:
+    return record(**data | {key: read(data[key]) for key, read in readers.items() if data.get(key) is not None})
+
+
+def _each(read: Callable[[Any], Record]) -> Callable[[list[Any]], tuple[Record, ...]]:
+    return lambda values: tuple(map(read, values))
 
 
 def _sighting(photo_id: int, read: ReadCard) -> Sighting:
-    runners_up = tuple(guess.card for guess in read.runners_up)
+    runners_up = tuple(CARDS[guess.card] for guess in read.runners_up if guess.card in CARDS)
     outline, corner = _rounded(read.outline), _rounded(read.indices[0] if read.indices else read.outline)
-    return Sighting(photo_id, read.card, round(float(read.confidence), 3), runners_up, outline, corner)
+    return Sighting(photo_id, CARDS[read.card], round(float(read.confidence), 3), runners_up, outline, corner)
 
 
 def _rounded(quad: Quad) -> Quad:

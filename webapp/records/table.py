@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, TypeVar
 
-from scoring import Status
+from scoring import Card, Status
 from webapp.records.hand import Hand
 
 RoundState = Literal["open", "scored", "editing", "replaced", "removed"]
@@ -93,7 +93,7 @@ class TableRound:
     number: int
     state: RoundState
     entries: tuple[Entry, ...]
-    tiplu: str | None = None
+    tiplu: Card | None = None
     winner: TablePlayer | None = None
     multiplier: int = 1
     dealer: TablePlayer | None = None

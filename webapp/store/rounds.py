@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
-from webapp.records.hand import hand_from_json, hand_to_json
+from webapp.records.hand import CARDS, hand_from_json, hand_to_json
 from webapp.records.table import Entry, RoundState, Table, TablePlayer, TableRound
 from webapp.store.database import Db
 
@@ -152,7 +152,7 @@ def _select(db: Db, table: Table, condition: str, *values: object, order: str = 
             state=row["state"],
             replaces=row["replaces"],
             edited=bool(row["edited"]),
-            tiplu=row["tiplu"],
+            tiplu=CARDS.get(row["tiplu"]),
             winner=table.player(row["winner_id"]),
             dealer=table.player(row["dealer_id"]),
             multiplier=row["multiplier"],

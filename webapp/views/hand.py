@@ -8,7 +8,7 @@ from vision.options import ReadOptions
 from webapp.game import counting, drafts, ledger, review
 from webapp.game.actions import hand as actions
 from webapp.game.refusal import Outdated
-from webapp.records.hand import MAX_PHOTOS
+from webapp.records.hand import CARDS, MAX_PHOTOS
 from webapp.records.table import Entry, Table, TableRound
 from webapp.store import rounds
 from webapp.web import forms
@@ -57,7 +57,7 @@ def type_number(round_id: int, player_id: int) -> Response:
 @views.get(f"{_HAND}/tap")
 def tap(round_id: int, player_id: int) -> str | Response:
     table, round_, entry = _find(round_id, player_id)
-    tiplu = counting.tiplu_of(round_)
+    tiplu = round_.tiplu
     if not round_.is_draft:
         return _too_late(round_)
     if tiplu is None:
@@ -68,7 +68,7 @@ def tap(round_id: int, player_id: int) -> str | Response:
 
 @views.post(f"{_HAND}/tap")
 def save_tapped(round_id: int, player_id: int) -> Response:
-    counts = {card: forms.whole_number(field(card), _("Cards"), 3) for card in request.form if card in counting.CARDS}
+    counts = {CARDS[name]: forms.whole_number(field(name), _("Cards"), 3) for name in request.form if name in CARDS}
     act(actions.tap_in, round_id, player_id, counts)
     return _to_hand(round_id, player_id)
 
@@ -87,7 +87,13 @@ def pick_other(round_id: int, player_id: int, card_id: int) -> str | Response:
 
 @views.post(f"{_HAND}/cards/<id:card_id>")
 def correct(round_id: int, player_id: int, card_id: int) -> Response:
-    act(actions.correct_card, round_id, player_id, card_id, None if field("remove") else forms.card(field("card")))
+    act(
+        actions.correct_card,
+        round_id,
+        player_id,
+        card_id,
+        None if field("remove") else scoring.parse_card(field("card")),
+    )
     return _to_hand(round_id, player_id)
 
 
@@ -102,16 +108,16 @@ def pick_new(round_id: int, player_id: int, what: str) -> str | Response:
 @views.post(f"{_HAND}/add/<any(card, tunnela):what>")
 def add(round_id: int, player_id: int, what: str) -> Response:
     if what == "card":
-        act(actions.add_card, round_id, player_id, forms.card(field("card")))
+        act(actions.add_card, round_id, player_id, scoring.parse_card(field("card")))
     else:
-        act(actions.answer_tunnela, round_id, player_id, forms.card(field("card")), True)
+        act(actions.answer_tunnela, round_id, player_id, scoring.parse_card(field("card")), True)
     return _to_hand(round_id, player_id)
 
 
 @views.post(f"{_HAND}/answer")
 def answer(round_id: int, player_id: int) -> Response:
     if field("tunnela"):
-        act(actions.answer_tunnela, round_id, player_id, forms.card(field("tunnela")), field("shown") == "yes")
+        act(actions.answer_tunnela, round_id, player_id, scoring.parse_card(field("tunnela")), field("shown") == "yes")
     else:
         act(actions.answer_laid, round_id, player_id, forms.whole_number(field("laid"), _("Laid marriage"), 9))
     return _to_hand(round_id, player_id)

@@ -57,10 +57,6 @@ def own_path(text: str, otherwise: str) -> str:
     return text if _OWN_PATH.fullmatch(text) else otherwise
 
 
-def card(text: str) -> str:
-    return str(scoring.parse_card(text))
-
-
 def _file_digest(stream: IO[bytes]) -> str:
     """By content, because phones call every camera shot image.jpg."""
     content = hashlib.sha256()

@@ -5,6 +5,7 @@ from flask import Flask, request
 import scoring
 from vision.errors import MAX_BYTES
 from webapp.game import counting, names
+from webapp.records.hand import CARDS
 from webapp.records.table import Table
 from webapp.web import context, drawing, errors, forms, rules_form
 from webapp.words import actions as action_wording
@@ -24,7 +25,7 @@ def register(app: Flask) -> None:
         language=i18n.language,
         LANGUAGES=i18n.LANGUAGES,
         MAX_PHOTO_BYTES=MAX_BYTES,
-        CARDS=counting.CARDS,
+        CARDS=CARDS,
         colour=_colour,
         deck_wording=deck_wording,
         drawing=drawing,

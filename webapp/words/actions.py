@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import scoring
-from webapp.game.counting import CARDS
 from webapp.game.refusal import Overtaken, Refused
+from webapp.records.hand import CARDS
 from webapp.records.log import Logged
 from webapp.words import evening_actions, round_actions, rule_wording, wording
 from webapp.words.i18n import _, digits
@@ -94,7 +94,7 @@ def _fact(key: str, value: object) -> str:
     if value in ("", None):
         return _NOTHING
     if key.endswith("card") and value in CARDS:
-        return wording.card_label(str(value))
+        return wording.card_label(CARDS[str(value)])
     if key.endswith("status") and value in scoring.STATUSES:
         return wording.status(str(value))
     return digits(value) if isinstance(value, int) or key == "rate" else str(value)

@@ -9,8 +9,7 @@ from babel.dates import format_date
 import scoring
 from scoring import Card, Finding, InputError, Item
 from vision import Notice
-from webapp.game.counting import CARDS
-from webapp.records.hand import HandPhoto
+from webapp.records.hand import CARDS, HandPhoto
 from webapp.records.log import Move
 from webapp.words.i18n import _, coded, digits, language, money, ngettext, signed
 
@@ -19,24 +18,22 @@ _AS_TEXT = "\N{VARIATION SELECTOR-15}"  # or phones draw the suit as an emoji
 _COUNTED_LIVE = ("too_few", "too_many", "too_many_copies")  # the rules recount these after each correction
 
 
-def card_label(name: str) -> str:
-    card = CARDS[name]
-    return role(name.lower()) if card.is_printed_joker else card.label + _AS_TEXT
+def card_label(card: Card) -> str:
+    return role(card.rank.lower()) if card.is_printed_joker else card.label + _AS_TEXT
 
 
 def card_labels(cards: Iterable[Card]) -> str:
-    return " ".join(card_label(str(card)) for card in cards)
+    return " ".join(map(card_label, cards))
 
 
-def card_spoken(name: str) -> str:
-    return _card_spoken(name, language())
+def card_spoken(card: Card) -> str:
+    return _card_spoken(card, language())
 
 
 @cache  # a page names the whole pack
-def _card_spoken(name: str, _language: str) -> str:
-    card = CARDS[name]
+def _card_spoken(card: Card, _language: str) -> str:
     if card.is_printed_joker:
-        return card_label(name)
+        return card_label(card)
     ranks = {"A": _("ace"), "J": _("jack"), "Q": _("queen"), "K": _("king")}
     suits = {"S": _("spades"), "H": _("hearts"), "D": _("diamonds"), "C": _("clubs")}
     return _("{rank} of {suit}", rank=ranks.get(card.rank, digits(card.rank)), suit=suits[card.suit])
@@ -126,7 +123,7 @@ def day(when: date) -> str:
 
 def _with_card_labels(values: Mapping[str, int | str]) -> dict[str, int | str]:
     labels = {
-        key: " ".join(card_label(name) if name in CARDS else name for name in str(values[key]).split())
+        key: " ".join(card_label(CARDS[name]) if name in CARDS else name for name in str(values[key]).split())
         for key in ("card", "cards")
         if key in values
     }

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from scoring import Rules
+from scoring import Card, Rules
 from webapp.game import counting, ledger, parts
 from webapp.game.action import Change, action
 from webapp.game.drafts import draft, entry_in
 from webapp.game.refusal import Missing, Outdated, Refused
-from webapp.records.hand import MAX_CARDS, MAX_PHOTOS, Hand, ReadPhoto
+from webapp.records.hand import MAX_CARDS, MAX_PHOTOS, Hand, Place, ReadPhoto
 from webapp.records.table import Entry, TableRound
 from webapp.store import photos, rounds
 
@@ -66,14 +66,14 @@ def type_maal(change: Change, round_id: int, player_id: int, maal: int) -> None:
 
 
 @action("draft")
-def tap_in(change: Change, round_id: int, player_id: int, counts: Mapping[str, int]) -> None:
+def tap_in(change: Change, round_id: int, player_id: int, counts: Mapping[Card, int]) -> None:
     """`counts` has the copies of each card that was asked about."""
     place = _place(change, round_id, player_id)
-    tiplu = counting.tiplu_of(place.round)
+    tiplu = place.round.tiplu
     if tiplu is None or set(counts) != set(counting.maal_cards(tiplu, place.rules)):
         raise Outdated("worth_changed")
     place.depends_on_worth()
-    hand = Hand("tapped", asked=list(counts)).with_added(*Counter(counts).elements())
+    hand = Hand("tapped", asked=tuple(counts)).with_added(*Counter(counts).elements())
     for card, shown in (place.entry.hand.shown if place.entry.hand else {}).items():
         if shown and counts.get(card, 3) == 3:
             hand = hand.with_shown_tunnela(card)
@@ -81,30 +81,30 @@ def tap_in(change: Change, round_id: int, player_id: int, counts: Mapping[str, i
 
 
 @action("draft")
-def correct_card(change: Change, round_id: int, player_id: int, card_id: int, card: str | None) -> None:
+def correct_card(change: Change, round_id: int, player_id: int, card_id: int, card: Card | None) -> None:
     """With no card, it is removed."""
     place = _place(change, round_id, player_id)
     held = place.cards.find(card_id)
     if held is None:
         raise Missing("no_card")
     hand = place.cards.with_named(held, card) if card else place.cards.without(held)
-    place.put(hand, old_card=held.card, card=card or "")
+    place.put(hand, old_card=str(held.card), card=str(card or ""))
 
 
 @action("draft")
-def add_card(change: Change, round_id: int, player_id: int, card: str) -> None:
+def add_card(change: Change, round_id: int, player_id: int, card: Card, at: Place | None = None) -> None:
     place = _place(change, round_id, player_id)
-    place.put(place.cards.with_added(card), card=card)
+    place.put(place.cards.with_added(card, place=at), card=str(card))
 
 
 @action("draft")
-def answer_tunnela(change: Change, round_id: int, player_id: int, card: str, shown: bool) -> None:
+def answer_tunnela(change: Change, round_id: int, player_id: int, card: Card, shown: bool) -> None:
     """Saying that one was shown adds any of its cards that the hand lacks."""
     place = _place(change, round_id, player_id)
     if not shown and card not in counting.tunnelas(place.entry):
         raise Outdated("worth_changed")
     hand = place.cards.with_shown_tunnela(card) if shown else place.cards.with_answer(card, shown=False)
-    place.put(hand, card=card, answer=shown)
+    place.put(hand, card=str(card), answer=shown)
 
 
 @action("draft")

@@ -34,11 +34,11 @@ def set_tiplu(change: Change, round_id: int, tiplu: scoring.Card) -> None:
     if tiplu.is_printed_joker:
         raise Refused("joker_tiplu")
     round_ = draft(change.db, change.table, round_id)
-    rounds.save(change.db, replace(round_, tiplu=str(tiplu)))
-    if round_.tiplu not in (None, str(tiplu)):
+    rounds.save(change.db, replace(round_, tiplu=tiplu))
+    if round_.tiplu not in (None, tiplu):
         for entry in round_.entries:
             rounds.save_entry(change.db, round_id, counting.unconfirmed(entry))
-    change.note(n=round_.number, old_card=round_.tiplu or "", card=str(tiplu))
+    change.note(n=round_.number, old_card=str(round_.tiplu or ""), card=str(tiplu))
 
 
 @action("draft")
