@@ -4,8 +4,6 @@ import re
 import warnings
 from dataclasses import dataclass, field
 
-from PIL import ExifTags, Image
-
 JPEG_START, PNG_START = b"\xff\xd8", b"\x89PNG\r\n\x1a\n"
 
 _JPEG_SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])")
@@ -39,6 +37,8 @@ def strip(data: bytes) -> BareFile:
 
 def orientation(info: dict[str, bytes]) -> object:
     """The EXIF orientation, or None if there is none that can be read."""
+    from PIL import ExifTags, Image  # the phone, which has no Pillow, uses the rest of this module
+
     carrier = Image.Image()
     carrier.info.update(info)
     try:
