@@ -9,12 +9,13 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from babel.messages import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from flask import g, has_request_context, request
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
 
 LANGUAGES = {"en": "English", "ne": "नेपाली"}
 LANGUAGE_COOKIE = "language"
@@ -79,13 +80,19 @@ def _fill(template: str, values: dict[str, object]) -> str:
 def _translations(code: str) -> NullTranslations:
     if code == "en":
         return NullTranslations()
+    if (ready := files("webapp") / "translations" / f"{code}.mo").is_file():  # the site has these instead
+        return GNUTranslations(io.BytesIO(ready.read_bytes()))
+    from babel.messages.mofile import write_mo
+
     compiled = io.BytesIO()
     write_mo(compiled, catalogue(code))
     compiled.seek(0)
     return GNUTranslations(compiled)
 
 
-def catalogue(code: str) -> Catalog:
+def catalogue(code: str) -> "Catalog":
     """A language's texts, from all of its files."""
+    from babel.messages.pofile import read_po
+
     sources = sorted(Path(str(files("webapp") / "translations")).glob(f"{code}*.po"), key=lambda path: path.stem)
     return read_po(io.BytesIO(b"\n".join(path.read_bytes() for path in sources)))
