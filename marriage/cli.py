@@ -9,11 +9,12 @@ from marriage.commands.learn import learn
 from marriage.commands.read import read
 from marriage.commands.score import score
 from marriage.commands.serve import serve
+from marriage.commands.site import site
 from marriage.commands.teach import teach
 from marriage.commands.train import train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, read, score, learn, teach, decks, dataset, evaluate, train):
+for command in (site, serve, read, score, learn, teach, decks, dataset, evaluate, train):
     app.command()(command)
 
 

@@ -1,0 +1,1 @@
+"""The phone as a host: the app inside a browser, with no server."""

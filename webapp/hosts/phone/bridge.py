@@ -1,0 +1,108 @@
+"""What the worker calls: starts the app, and hands it requests as a web server would."""
+
+import json
+import random
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from flask import Flask
+
+from webapp.app import build_app
+from webapp.hosts.phone import views
+from webapp.hosts.phone.cookies import CookieJar
+from webapp.hosts.phone.facts import ENVIRON_KEY, Facts
+from webapp.hosts.phone.host import READINGS_KEY, NotReadYet, PhoneHost, Readings
+from webapp.hosts.phone.task import Task
+from webapp.words import i18n, wording
+
+_ENVIRON: dict[str, Any] = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", "wsgi.url_scheme": "http"}
+
+
+def preload() -> None:
+    """Load what every start needs, before Python's memory is copied for later starts."""
+    app = Flask(__name__)
+    for code in i18n.LANGUAGES:
+        with app.request_context(_ENVIRON | {"REQUEST_METHOD": "GET", "HTTP_ACCEPT_LANGUAGE": code}):
+            wording.day(date.today())
+            i18n._("Marriage")
+
+
+class Bridge:
+    def __init__(self, folder: str) -> None:
+        random.seed()  # or every start from the same copy would draw the same numbers
+        self._folder, self._host = Path(folder), PhoneHost()
+        self._cookies = CookieJar(self._folder / "cookies.json")
+        self._app: Flask
+
+    def start(self) -> Task:
+        async def build() -> None:
+            self._app = build_app(self._folder, self._host)
+
+        return Task(build)
+
+    def request(self, asked: str, body: str) -> Task:
+        """`asked` is the request as JSON, and `body` the path of a file."""
+        return Task(partial(self._answer, json.loads(asked), Path(body), {}))
+
+    def next_job(self) -> Task | None:
+        return self._host.jobs.pop(0) if self._host.jobs else None
+
+    def warm_up(self) -> Task:
+        async def load() -> None:
+            await self._host.reader()
+
+        return Task(load)
+
+    def round_is_open(self) -> Task:
+        async def look() -> bool:
+            with self._app.app_context():
+                return views.evening_in_mid_round() is not None
+
+        return Task(look)
+
+    async def _answer(self, asked: dict[str, Any], body: Path, readings: Readings) -> dict[str, object]:
+        # The last attempt was thrown away, and its failure may have been only a block that was not loaded.
+        for failed in [key for key, outcome in readings.items() if isinstance(outcome, Exception)]:
+            del readings[failed]
+        while True:
+            try:
+                return self._dispatch(asked, body, readings)
+            except NotReadYet as waiting:
+                key, read = waiting.key, waiting.read
+            try:
+                readings[key] = await read()
+            except Exception as error:  # raised again inside the request, where the app words it
+                readings[key] = error
+
+    def _dispatch(self, asked: dict[str, Any], body: Path, readings: Readings) -> dict[str, object]:
+        address, known = urlsplit(asked["path"]), Facts(**asked["facts"])
+        with body.open("rb") as stream:
+            environ = _ENVIRON | {
+                "REQUEST_METHOD": asked["method"],
+                "PATH_INFO": unquote(address.path, "latin-1"),
+                "QUERY_STRING": address.query,
+                "CONTENT_TYPE": asked["type"],
+                "CONTENT_LENGTH": str(body.stat().st_size),
+                "HTTP_ACCEPT_LANGUAGE": ",".join(known.languages),
+                "HTTP_COOKIE": self._cookies.header(),
+                "wsgi.input": stream,
+                ENVIRON_KEY: known,
+                READINGS_KEY: readings,
+            }
+            started: list[Any] = []
+            chunks = self._app(environ, lambda status, headers: started.extend((status, headers)))  # type: ignore[arg-type]
+            content = b"".join(chunks)
+        if close := getattr(chunks, "close", None):  # where the app leaves work for after its reply
+            self._host.jobs.append(Task(partial(_call, close)))
+        status, headers = started
+        self._cookies.take([value for name, value in headers if name == "Set-Cookie"])
+        others = {name.lower(): value for name, value in headers if name != "Set-Cookie"}
+        return {"status": int(status[:3]), "headers": others, "body": content}
+
+
+async def _call(function: Callable[[], object]) -> None:
+    function()

@@ -1,0 +1,38 @@
+"""What the page knows about its browser, and sends with each request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from flask import has_request_context, request
+
+ENVIRON_KEY = "marriage.facts"
+
+
+@dataclass(frozen=True)
+class Facts:
+    reader: Literal["arriving", "interrupted", "full", "ready"] = "arriving"
+    progress: float = 0
+    """How much of the reader has arrived."""
+    offline: Literal["", "ready", "impossible"] = ""
+    kept: bool = False
+    """Whether the browser has promised not to clear the site's storage. A private window never does."""
+    ios: bool = False
+    installed: bool = False
+    can_install: bool = False
+    update: bool = False
+    """Whether a newer version is stored and waiting."""
+    camera_lost: bool = False
+    """Whether the page was closed while the camera was open."""
+    last_backup: str = ""
+    languages: Sequence[str] = ()
+
+    @property
+    def backup_day(self) -> date | None:
+        return datetime.fromisoformat(self.last_backup).astimezone().date() if self.last_backup else None
+
+
+def facts() -> Facts:
+    found: Facts = request.environ.get(ENVIRON_KEY, Facts()) if has_request_context() else Facts()
+    return found

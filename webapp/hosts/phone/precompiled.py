@@ -1,0 +1,32 @@
+"""Templates and translations as the site ships them: compiled once, when it is built."""
+
+import tempfile
+from pathlib import Path
+
+from flask import Flask
+from jinja2 import ModuleLoader
+
+_TEMPLATES = Path(__file__).parent / "compiled_templates"
+
+
+def use_templates(app: Flask) -> None:
+    if _TEMPLATES.exists():
+        app.jinja_env.loader = ModuleLoader(_TEMPLATES)
+
+
+def write() -> None:
+    """Replace their sources. This runs inside Pyodide, on a copy of the app."""
+    from babel.messages.mofile import write_mo
+
+    from webapp.app import build_app
+    from webapp.hosts.phone.host import PhoneHost
+    from webapp.words import i18n
+
+    app = build_app(Path(tempfile.mkdtemp()), PhoneHost())
+    app.jinja_env.compile_templates(_TEMPLATES, zip=None, ignore_errors=False)
+    root = Path(app.root_path)
+    for code in i18n.LANGUAGES.keys() - {"en"}:
+        with (root / "translations" / f"{code}.mo").open("wb") as file:
+            write_mo(file, i18n.catalogue(code))
+    for source in (*root.rglob("*.html"), *root.rglob("*.po")):
+        source.unlink()

@@ -1,0 +1,57 @@
+// Function calls between the page and its workers.
+
+/** @typedef {{ postMessage(message: any, transfer: any[]): void, onmessage: any }} Port */
+/** @typedef {(name: string, ...args: any[]) => Promise<any>} Call */
+
+/**
+ * Answers the other side's calls from `offered`, and returns a way to call what it offers.
+ * Typed arrays are moved, not copied, so the sender cannot use them again.
+ * @param {Port} port
+ * @param {Record<string, (...args: any[]) => any>} [offered]
+ * @returns {Call}
+ */
+export function connect(port, offered = {}) {
+  const waiting = new Map();
+  let count = 0;
+  /** @param {object} message */
+  const send = (message) => port.postMessage(message, buffersIn(message));
+
+  port.onmessage = async (/** @type {MessageEvent} */ { data: { id, name, args, value, error } }) => {
+    if (name) {
+      try {
+        send({ id, value: await offered[name](...args) });
+      } catch (/** @type {any} */ failure) {
+        send({ id, error: { name: failure?.name ?? "Error", message: failure?.message ?? String(failure) } });
+      }
+      return;
+    }
+    const { resolve, reject } = waiting.get(id);
+    waiting.delete(id);
+    if (error) reject(named(error.name, error.message));
+    else resolve(value);
+  };
+  return (name, ...args) =>
+    new Promise((resolve, reject) => {
+      waiting.set(++count, { resolve, reject });
+      send({ id: count, name, args });
+    });
+}
+
+/**
+ * An error that can be told from others after it has crossed to another thread.
+ * @param {string} name
+ * @param {string} [message]
+ */
+export function named(name, message = name) {
+  return Object.assign(new Error(message), { name });
+}
+
+/**
+ * @param {any} value
+ * @returns {ArrayBufferLike[]}
+ */
+function buffersIn(value) {
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  if (value instanceof MessagePort) return [/** @type {any} */ (value)];
+  return value && typeof value === "object" ? Object.values(value).flatMap(buffersIn) : [];
+}

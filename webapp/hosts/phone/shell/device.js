@@ -1,0 +1,44 @@
+// What kind of browser this is, and the few notes that the page keeps in it.
+import { NAME } from "./downloads.js";
+
+/** Only Safari on an iPhone or iPad, and the browsers built on it there, have `standalone` and touch. */
+export function isIos() {
+  return "standalone" in navigator ? navigator.maxTouchPoints > 0 : /iPhone|iPad/.test(navigator.userAgent);
+}
+
+export function isInstalled() {
+  return Reflect.get(navigator, "standalone") === true || matchMedia("(display-mode: standalone)").matches;
+}
+
+export function isInstalledOnIos() {
+  return isIos() && isInstalled();
+}
+
+/** Pyodide needs WebAssembly, and the downloads come gzipped. */
+export function canRun() {
+  return ["WebAssembly", "Worker", "DecompressionStream", "OffscreenCanvas"].every((name) => name in globalThis);
+}
+
+/**
+ * Notes are conveniences, so a browser that will not keep them is no failure.
+ * @param {string} name
+ */
+export function noted(name) {
+  try {
+    return localStorage.getItem(`${NAME}:${name}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+export function note(name, value) {
+  try {
+    localStorage.setItem(`${NAME}:${name}`, value);
+  } catch {
+    // As above.
+  }
+}

@@ -1,0 +1,141 @@
+// Shows the app's pages in the one document, and makes links, Back and reloading work as on any site.
+import { currentPath, pathOf } from "./addresses.js";
+
+/** @type {Map<string, Promise<unknown>>} Scripts run once, however many pages name them. */
+const scripts = new Map();
+
+export class Pages {
+  /**
+   * @param {(address: string, options?: RequestInit) => Promise<Response>} fetch
+   * @param {(response: Response) => Promise<unknown>} save Hands the player a file.
+   */
+  constructor(fetch, save) {
+    this.fetch = fetch;
+    this.save = save;
+    /** The path on show, which the address bar leaves a moment earlier on Back. */
+    this.shown = currentPath();
+    this.latest = 0;
+    this.entry = history.state?.entry ?? "first";
+    /** @type {Map<string, number>} */
+    this.scrolls = new Map();
+    history.scrollRestoration = "manual";
+    addEventListener("pagehide", () => history.replaceState({ entry: this.entry, scroll: scrollY }, ""));
+  }
+
+  /**
+   * @param {string | URL} address
+   * @param {{ replace?: boolean, page?: Document, scroll?: number }} [how] `page`: if it has been fetched already.
+   */
+  async go(address, { replace, page, scroll } = {}) {
+    const turn = ++this.latest;
+    document.body.dataset.busy ??= "page";
+    try {
+      if (!page) {
+        const response = await this.fetch(pathOf(address));
+        if (!response.headers.get("Content-Type")?.startsWith("text/html")) return void (await this.save(response));
+        [address, page] = [response.url, await parsed(response)];
+      }
+      await Promise.all(stylesOf(page).map(loadStyle));
+      if (turn !== this.latest) return;
+      this.enter(pathOf(address), replace);
+      show(page);
+      const anchor = document.getElementById(decodeURIComponent(this.shown.split("#")[1] ?? ""));
+      if (anchor && scroll === undefined) anchor.scrollIntoView();
+      else scrollTo(0, scroll ?? 0);
+      await Promise.all([...page.head.querySelectorAll("script[src]")].map(loadScript));
+      document.dispatchEvent(new Event("marriage:page"));
+      /** @type {HTMLElement | null} */ (document.querySelector("[autofocus]"))?.focus();
+    } finally {
+      if (turn === this.latest && document.body.dataset.busy === "page") delete document.body.dataset.busy;
+    }
+  }
+
+  /** Shows what the address bar says: at the start, and after Back or Forward. */
+  follow() {
+    return this.go(currentPath(), { replace: true, scroll: this.scrolls.get(history.state?.entry) ?? history.state?.scroll });
+  }
+
+  /**
+   * @param {string} path
+   * @param {boolean} [replace]
+   */
+  enter(path, replace) {
+    this.scrolls.set(this.entry, scrollY);
+    const inPlace = replace || path === currentPath();
+    this.entry = (inPlace && history.state?.entry) || String(Math.random());
+    const address = location.pathname + location.search + (path === "/" ? "" : `#${path}`);
+    history[inPlace ? "replaceState" : "pushState"]({ entry: this.entry }, "", address);
+    this.shown = path;
+  }
+
+  /**
+   * Sends a form that the app's own script has left to the browser.
+   * @param {HTMLFormElement} form
+   * @param {HTMLElement | null} submitter
+   */
+  async submit(form, submitter) {
+    const data = new FormData(form, submitter);
+    const action = pathOf(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? this.shown);
+    if (form.getAttribute("method")?.toLowerCase() !== "post") {
+      return this.go(`${action.split(/[?#]/)[0]}?${new URLSearchParams(/** @type {any} */ (data))}`);
+    }
+    document.body.dataset.busy ??= "page";
+    return this.showReply(await this.fetch(action, { method: "POST", body: data }));
+  }
+
+  /**
+   * A reply that has no address of its own, such as a refusal, is shown at the present one.
+   * @param {Response} response
+   */
+  async showReply(response) {
+    return this.go(response.ok && response.redirected ? response.url : this.shown, { page: await parsed(response) });
+  }
+}
+
+/** @param {Response} response */
+async function parsed(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+/** @param {Document} page */
+function show(page) {
+  const root = document.documentElement;
+  for (const { name, value } of page.documentElement.attributes) if (name !== "class") root.setAttribute(name, value);
+  document.title = page.title;
+  const wanted = stylesOf(page);
+  for (const link of document.head.querySelectorAll("link")) {
+    if (link.rel === "stylesheet" && !("shell" in link.dataset)) link.media = wanted.includes(link.href) ? "all" : "not all";
+  }
+  page.body.dataset.busy = "page";
+  document.body.replaceWith(page.body);
+}
+
+/** @param {Document} page */
+function stylesOf(page) {
+  return [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href") ?? "");
+}
+
+/** @param {string} href */
+function loadStyle(href) {
+  if ([...document.head.querySelectorAll("link")].some((link) => link.href === href)) return undefined;
+  return added(Object.assign(document.createElement("link"), { rel: "stylesheet", media: "not all", href }));
+}
+
+/** @param {Element} original */
+function loadScript(original) {
+  const src = original.getAttribute("src") ?? "";
+  if (!scripts.has(src)) {
+    const script = Object.assign(document.createElement("script"), { async: false, src });
+    if (original.hasAttribute("type")) script.type = original.getAttribute("type") ?? "";
+    scripts.set(src, added(script));
+  }
+  return scripts.get(src);
+}
+
+/** @param {HTMLElement} element */
+function added(element) {
+  return new Promise((resolve) => {
+    element.onload = element.onerror = resolve;
+    document.head.append(element);
+  });
+}

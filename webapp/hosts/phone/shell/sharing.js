@@ -1,0 +1,45 @@
+// Hands the player a file or a text, through the share sheet or as a download.
+import { isInstalledOnIos } from "./device.js";
+
+const DOWNLOAD_MS = 60_000;
+
+/**
+ * @param {Response} response
+ * @returns {Promise<boolean>} False if the player closed the share sheet.
+ */
+export async function save(response) {
+  const disposition = response.headers.get("Content-Disposition") ?? "";
+  const encoded = /filename\*=UTF-8''([^;]+)/.exec(disposition)?.[1];
+  const name = encoded ? decodeURIComponent(encoded) : (/filename="?([^";]+)/.exec(disposition)?.[1] ?? "marriage");
+  const content = await response.blob();
+  const files = [new File([content], name, { type: content.type.split(";")[0] })];
+  // A home-screen app on an iPhone cannot download.
+  return isInstalledOnIos() ? share({ files }) : download(files);
+}
+
+/**
+ * Files that the share sheet will not take are downloaded, and without one a text is copied.
+ * @param {ShareData} data
+ * @returns {Promise<boolean>} False if the player closed the sheet.
+ */
+export async function share(data) {
+  try {
+    await navigator.share(data);
+    return true;
+  } catch (/** @type {any} */ error) {
+    if (error.name === "AbortError") return false;
+  }
+  if (data.files?.length) return download(data.files);
+  await navigator.clipboard.writeText([data.text, data.url].filter(Boolean).join("\n"));
+  return true;
+}
+
+/** @param {File[]} files */
+function download(files) {
+  for (const file of files) {
+    const href = URL.createObjectURL(file);
+    Object.assign(document.createElement("a"), { href, download: file.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  }
+  return true;
+}

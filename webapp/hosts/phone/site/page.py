@@ -1,0 +1,41 @@
+"""Writes the site's one page, and its manifest for the home screen."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from flask import Flask, render_template
+
+from webapp.app import build_app
+from webapp.hosts.phone.host import PhoneHost
+from webapp.hosts.phone.site.release import Release, fingerprint
+from webapp.words.i18n import LANGUAGES
+
+_UP = "../../"  # from a folder of the release to the site
+
+
+def write(release: Release, address: str) -> bytes:
+    """Adds the manifest to the release, which must be otherwise complete."""
+    with tempfile.TemporaryDirectory() as folder:
+        app = build_app(Path(folder), PhoneHost())
+        release.add_folder("manifest", {"app.webmanifest": _manifest(app, release)}, "later")
+        sections = []
+        for code in LANGUAGES:
+            with app.test_request_context(headers={"Accept-Language": code}):
+                sections.append(render_template("splash.html"))
+
+        def page(identity: str) -> bytes:
+            with app.test_request_context():
+                listing = {"id": identity, "files": release.listing}
+                values = {"release": listing, "sections": sections, "address": address}
+                return render_template("shell.html", url=lambda name: release.listing[name]["url"], **values).encode()
+
+        return page(fingerprint(page("")))
+
+
+def _manifest(app: Flask, release: Release) -> bytes:
+    """The app's own, with addresses that hold under any sub-path."""
+    manifest = json.loads(app.test_client().get("/manifest.webmanifest").text)
+    for icon in manifest["icons"]:
+        icon["src"] = _UP + release.listing[icon["src"].removeprefix("/")]["url"]
+    return json.dumps(manifest | {"start_url": _UP, "scope": _UP}).encode()
