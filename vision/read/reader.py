@@ -19,7 +19,7 @@ Outputs = Mapping[str, Floats]
 
 
 def _is_settled(index: Index) -> bool:
-    return min(index.real, index.sureness, max(index.right, 1 - index.right)) >= tuning.SETTLED
+    return min(index.real, index.sureness, 1 - index.foreign, max(index.right, 1 - index.right)) >= tuning.SETTLED
 
 
 def _scores(indices: list[Index]) -> Floats:
