@@ -105,9 +105,28 @@ class Phone:
         self.tap("#start")
         self.round = self.url
         if tiplu:
-            self.tap(f".tiplu button[value='{tiplu}']")
+            self.set_tiplu(tiplu)
         if winner:
-            self.tap(f"#winner button:-soup-contains('{winner}')")
+            self.set_winner(winner)
+
+    def tiplu_form(self, tiplu):
+        return self.form(f".tiplu button[value='{tiplu}']")
+
+    def set_tiplu(self, tiplu):
+        assert self.send(self.tiplu_form(tiplu)).status_code == 200, self.refusal
+
+    def winner_form(self, name):
+        return self.form(f"#winner button:-soup-contains('{name}')")
+
+    def set_winner(self, name):
+        assert self.send(self.winner_form(name)).status_code == 200, self.refusal
+
+    def add_foul(self, name):
+        self.tap(f"button[aria-label='One more foul for {name}']")
+
+    def score(self):
+        """Ends on the round's result."""
+        self.tap("#score")
 
     def set_status(self, name, status):
         self.tap(f"[data-player='{name}'] button[value={status}]")
@@ -136,7 +155,7 @@ class Phone:
                 self.type_maal(name, maal[name])
             else:
                 self.set_status(name, "unseen")
-        self.tap("#score")
+        self.score()
 
     def points(self, selector="#nets"):
         rows = self.page.select(f"{selector} [data-player]")
