@@ -18,7 +18,7 @@ from vision.learning.summary import topics
 
 def _learnt(deck: TaughtDeck) -> str:
     memory = Memory(deck)
-    if not (examples := memory.examples()):
+    if not (examples := memory.numbered()):
         return ""
     names = ", ".join("print that is no card" if each.name == NO_CARD else each.name for each in topics(examples))
     hands = memory.state().hands

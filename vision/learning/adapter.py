@@ -45,3 +45,11 @@ def _recalled(deck: TaughtDeck, _revision: str) -> LearntDeck | None:
 def recall(deck: TaughtDeck) -> LearntDeck | None:
     """What the deck has learnt until now, if anything. Raises `DeckError`."""
     return _recalled(deck, Memory(deck).state().revision)
+
+
+def recall_if_sound(deck: TaughtDeck) -> LearntDeck | None:
+    """In mid-round a damaged file must not stop the reading. The deck's own screen names the fault."""
+    try:
+        return recall(deck)
+    except DeckError:
+        return None

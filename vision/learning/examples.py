@@ -1,12 +1,30 @@
-"""What a confirmed hand leaves behind."""
+"""A confirmed hand, and what it leaves behind."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from vision.labelled.labels import Place
 
 Kind = Literal["index", "face"]
 
 SIDES: dict[Kind, int] = {"index": 56, "face": 64}
 NO_CARD = "none"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """What a photo shows. Every printed joker is `MAN`."""
+
+    cards: Counter[str]
+    places: Sequence[Place] = ()
+    complete: bool = True
+    """Whether it shows no other card."""
+    says_checked: bool = False
+    """Whether `places` say which cards a player checked. If not, those are checked that the models misread."""
+    piles: bool = False
+    """Whether the photo is of the whole table."""
 
 
 @dataclass(frozen=True)
@@ -37,5 +55,3 @@ class Lesson:
     photo: str
     """Names the photo: a later lesson from the same one replaces this."""
     examples: tuple[Example, ...]
-    labels: str = ""
-    """A digest of the labels, which tells whether they have changed since."""

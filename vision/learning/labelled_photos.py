@@ -9,9 +9,10 @@ from vision.card_reader import CardReader
 from vision.decks import USUAL, DeckShelf
 from vision.labelled.labels import Case
 from vision.learning.adapter import LearntDeck
-from vision.learning.examples import Lesson
-from vision.learning.lessons import Labelled, Study, study
+from vision.learning.examples import Labelled, Lesson
+from vision.learning.lessons import Study, study
 from vision.learning.memory import MOST_EXAMPLES, Memory
+from vision.options import ReadOptions
 from vision.photo.files import open_photo
 from vision.runtime.pictures import ArrayPicture
 from vision.runtime.protocols import run_now
@@ -29,7 +30,8 @@ class Outcome:
 
 def _labelled(case: Case) -> Labelled:
     says_checked = any(place.checked for place in case.places)
-    return Labelled(case.cards, case.places, not case.optional and case.hands is None, says_checked)
+    piles = case.hands is not None
+    return Labelled(case.cards, case.places, not case.optional and not piles, says_checked, piles)
 
 
 def learn_cases(shelf: DeckShelf, name: str, cases: Sequence[Case]) -> list[Outcome]:
@@ -40,7 +42,7 @@ def learn_cases(shelf: DeckShelf, name: str, cases: Sequence[Case]) -> list[Outc
     runtime, earlier = CardReader(deck.models if deck else None).runtime, Memory(deck).examples() if deck else []
 
     def studied(case: Case, learnt: LearntDeck | None) -> tuple[str, Study]:
-        pixels = open_photo(case.photo).pixels
+        pixels = open_photo(case.photo, ReadOptions(piles=case.hands is not None).side).pixels
         done = run_now(study(runtime, ArrayPicture(pixels), _labelled(case), learnt))
         return hashlib.sha256(pixels[::8, ::8].tobytes()).hexdigest()[:24], done
 

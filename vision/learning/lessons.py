@@ -12,7 +12,7 @@ from vision.classes import CARDS, JOKER
 from vision.labelled.labels import Place
 from vision.learning.adapter import LearntDeck
 from vision.learning.descriptors import RANK, SPINE_PIXELS, ink_planes, square_frames
-from vision.learning.examples import NO_CARD, SIDES, Example
+from vision.learning.examples import NO_CARD, SIDES, Example, Labelled
 from vision.learning.face_cutting import Pointed, cut_faces
 from vision.learning.matching import Guess, by_name, by_place
 from vision.learning.pixels import median, to_png
@@ -30,18 +30,6 @@ _AT_A_CORNER = 0.3
 """How near a joker's corner, in its widths, print may be the joker's own mark."""
 _LEAST_PLACED = 0.5
 """With a smaller share of the places on cards, the labels are taken to be another photo's."""
-
-
-@dataclass(frozen=True)
-class Labelled:
-    """What a photo shows. Every printed joker is `MAN`."""
-
-    cards: Counter[str]
-    places: Sequence[Place] = ()
-    complete: bool = True
-    """Whether it shows no other card."""
-    says_checked: bool = False
-    """Whether `places` say which cards a player checked. If not, those are checked that the models misread."""
 
 
 @dataclass
@@ -113,7 +101,9 @@ def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Ass
 async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: LearntDeck | None = None) -> Study:
     """The photo is read by the models alone, to see where they need help. `learnt` only helps to pair off cards."""
     count, places = labelled.cards.total(), labelled.places
-    search, cards = await assemble_cards(runtime, picture, ReadOptions(count if labelled.complete else None))
+    search, cards = await assemble_cards(
+        runtime, picture, ReadOptions(count if labelled.complete else None, piles=labelled.piles)
+    )
     points = np.reshape([(place.x, place.y) for place in places], (-1, 2)) * picture.size
     pairs = _named_by_place(places, points, cards) if cards else {}
     if not cards or len(pairs) < _LEAST_PLACED * len(places):
@@ -154,5 +144,7 @@ async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: 
     done.unmatched = labelled.cards - learnt_from
     if labelled.complete and len(names) + len(places) - len(pairs) == count:
         spare = (n for n, card in enumerate(cards) if card.counted and n not in names and not leads[n].guessed)
-        done.examples += [example(n, NO_CARD) for n in spare if not _is_jokers_own(cards[n], outlines)]
+        done.examples += [
+            example(n, NO_CARD) for n in spare if leads[n].foreign < 0.3 and not _is_jokers_own(cards[n], outlines)
+        ]
     return done

@@ -19,7 +19,7 @@ _MOST_PHOTOS = 5000
 _SCHEMA = (
     "CREATE TABLE state (revision TEXT NOT NULL, hands INTEGER NOT NULL)",
     "INSERT INTO state VALUES ('', 0)",
-    "CREATE TABLE photos (photo TEXT PRIMARY KEY, labels TEXT NOT NULL, counted INTEGER NOT NULL)",
+    "CREATE TABLE photos (photo TEXT PRIMARY KEY, counted INTEGER NOT NULL)",
     """CREATE TABLE examples (id INTEGER PRIMARY KEY, photo TEXT NOT NULL, kind TEXT NOT NULL, card TEXT NOT NULL,
         seen TEXT NOT NULL, sure INTEGER NOT NULL, checked INTEGER NOT NULL, png BLOB NOT NULL)""",
     f"PRAGMA user_version = {FORMAT}",
@@ -80,24 +80,32 @@ class Memory:
         with self._open() as db:
             return State(*db.execute("SELECT revision, hands FROM state").fetchone())
 
-    def examples(self) -> list[Example]:
-        """The oldest first."""
+    def numbered(self) -> dict[int, Example]:
+        """The examples by their numbers, the oldest first."""
         with self._open() as db:
-            rows = db.execute("SELECT kind, card, seen, sure, checked, png FROM examples ORDER BY id").fetchall()
-        return [
-            Example(kind, card, seen, bool(sure), bool(checked), png) for kind, card, seen, sure, checked, png in rows
-        ]
+            rows = db.execute("SELECT id, kind, card, seen, sure, checked, png FROM examples ORDER BY id").fetchall()
+        return {
+            n: Example(kind, card, seen, bool(sure), bool(checked), png)
+            for n, kind, card, seen, sure, checked, png in rows
+        }
 
-    def labels(self, prefix: str) -> dict[str, str]:
-        """`Lesson.labels` by photo, for the photos whose names start so. Forgotten lessons are among them."""
+    def examples(self) -> list[Example]:
+        return list(self.numbered().values())
+
+    def picture(self, number: int) -> bytes | None:
         with self._open() as db:
-            return dict(db.execute("SELECT photo, labels FROM photos WHERE instr(photo, ?) = 1", [prefix]))
+            return next((png for (png,) in db.execute("SELECT png FROM examples WHERE id = ?", [number])), None)
+
+    def photos(self, prefix: str) -> set[str]:
+        """Those that have been learnt from, and perhaps forgotten, whose names start so."""
+        with self._open() as db:
+            return {photo for (photo,) in db.execute("SELECT photo FROM photos WHERE instr(photo, ?) = 1", [prefix])}
 
     def add(self, lessons: Iterable[Lesson]) -> None:
         with self._open(changing=True) as db:
             for lesson in lessons:
                 _remove(db, lesson.photo)
-                db.execute("INSERT INTO photos VALUES (?, ?, ?)", [lesson.photo, lesson.labels, bool(lesson.examples)])
+                db.execute("INSERT INTO photos VALUES (?, ?)", [lesson.photo, bool(lesson.examples)])
                 db.execute("UPDATE state SET hands = hands + ?", [bool(lesson.examples)])
                 _insert(db, lesson.photo, lesson.examples)
             db.execute("DELETE FROM photos WHERE rowid <= (SELECT max(rowid) FROM photos) - ?", [_MOST_PHOTOS])
@@ -107,6 +115,15 @@ class Memory:
         with self._open(changing=True) as db:
             _insert(db, "", examples)
             db.execute("UPDATE state SET hands = hands + ?", [hands])
+
+    def move_to(self, other: "Memory") -> None:
+        """It replaces whatever the other holds."""
+        with self._open() as source, other._open(changing=True) as target:
+            for table in ("state", "photos", "examples"):
+                target.execute(f"DELETE FROM {table}")
+                for row in source.execute(f"SELECT * FROM {table}"):
+                    target.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        self.forget()
 
     def remove(self, photos: Collection[str]) -> None:
         """As if these had never been learnt from."""

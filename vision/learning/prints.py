@@ -37,7 +37,7 @@ def _vetted(examples: Sequence[Example], ink: Floats) -> dict[int, Example]:
     """The examples to go by, with their numbers.
 
     A player also removes real cards, such as a discard, and may call one a joker by a slip. Those must not be
-    unlearnt. But print that is unlike this deck's own way of printing a rank is not that rank, however sure the model.
+    unlearnt. But a joker's mark that is unlike this deck's print of a rank is not that rank, however sure the model.
     """
     kept = {n: each for n, each in enumerate(examples) if _sort(each.card) == 0}
     if len(kept) == len(examples):
@@ -49,9 +49,9 @@ def _vetted(examples: Sequence[Example], ink: Floats) -> dict[int, Example]:
         kin = cards + jokers if each.card == NO_CARD else cards
         if (distances(described[[n]], described[kin]) < _ONE_OF_THE_CARDS).any():
             continue
-        if _rank(each.seen) in ranks:
-            kept[n] = replace(each, sure=False)
-        elif each.card == JOKER or not each.sure:
+        if each.card == JOKER:
+            kept[n] = replace(each, sure=False) if _rank(each.seen) in ranks else each
+        elif not each.sure or _rank(each.seen) in ranks:
             kept[n] = each
     return kept
 

@@ -1,9 +1,9 @@
 """What a deck has learnt, for showing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from vision.classes import JOKER, RANKS
+from vision.classes import CARDS, JOKER, RANKS
 from vision.learning.examples import NO_CARD, Example
 
 
@@ -13,15 +13,16 @@ class Topic:
 
     name: str
     """One of RANKS, JOKER or NO_CARD."""
-    examples: tuple[Example, ...]
-    """Faces first, and then the newest."""
+    examples: tuple[int, ...]
+    """By their numbers: faces first, and then the newest."""
 
 
-def topic_of(card: str) -> str:
-    return card if card in (JOKER, NO_CARD) else card[:-1]
+def cards_of(topic: str) -> list[str]:
+    return [card for card in (*CARDS, NO_CARD) if topic == (card if card in (JOKER, NO_CARD) else card[:-1])]
 
 
-def topics(examples: Sequence[Example]) -> list[Topic]:
-    news = sorted((each for each in reversed(examples) if each.is_news), key=lambda each: each.kind != "face")
-    found = (Topic(name, tuple(e for e in news if topic_of(e.card) == name)) for name in (*RANKS, JOKER, NO_CARD))
+def topics(examples: Mapping[int, Example]) -> list[Topic]:
+    news = sorted((n for n in examples if examples[n].is_news), key=lambda n: (examples[n].kind != "face", -n))
+    cards = {name: cards_of(name) for name in (*RANKS, JOKER, NO_CARD)}
+    found = (Topic(name, tuple(n for n in news if examples[n].card in cards[name])) for name in cards)
     return [topic for topic in found if topic.examples]

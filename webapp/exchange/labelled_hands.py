@@ -1,6 +1,7 @@
 """A table's confirmed hands as labelled photos, in the folder format of `marriage evaluate`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +9,9 @@ from urllib.parse import urlsplit
 
 import scoring
 from vision.classes import JOKER
-from webapp.records.hand import Hand, HeldCard
+from vision.labelled.labels import Place
+from vision.learning.examples import Labelled
+from webapp.records.hand import Hand, HandPhoto, HeldCard, hand_from_json
 from webapp.records.table import Table
 from webapp.store import database, photos, rounds, tables
 from webapp.store.database import Db, StorageError
@@ -18,34 +21,62 @@ LABELS = "labels.jsonl"
 
 def confirmed_hands(db: Db, table: Table) -> Iterator[tuple[int, Hand]]:
     """Each photographed hand that a player confirmed, with its round's number."""
-    for round_ in (*rounds.finished(db, table), rounds.open_one(db, table)):
-        if round_ and round_.state != "removed":
-            hands = (entry.hand for entry in round_.entries)
-            yield from ((round_.number, hand) for hand in hands if hand and hand.confirmed and hand.photos)
+    return ((number, hand_from_json(text)) for number, text in rounds.confirmed_photo_hands(db, table))
 
 
-def _names(cards: Sequence[HeldCard]) -> list[str]:
+def _name(held: HeldCard) -> str:
     """The reader has one name for every printed joker."""
-    return [JOKER if held.card.is_printed_joker else str(held.card) for held in cards]
+    return JOKER if held.card.is_printed_joker else str(held.card)
 
 
-def _label(hand: Hand, photo_id: int) -> dict[str, object]:
-    seen = _names([held for held in hand.cards if held.sighting and held.sighting.photo_id == photo_id])
-    added = _names([held for held in hand.cards if not held.sighting])
-    if len(hand.photos) > 1:
-        return {"cards": seen, "optional": added}  # an added card may lie in either photo
-    return {"cards": seen + added} | ({"expect": scoring.HAND_SIZE} if len(hand.cards) == scoring.HAND_SIZE else {})
+def _place(held: HeldCard) -> Place | None:
+    if held.sighting:
+        x, y = (round(sum(values) / 4, 4) for values in zip(*held.sighting.corner, strict=True))
+        return Place(_name(held), x, y, held.checked)
+    return Place(_name(held), held.place.x, held.place.y, checked=True) if held.place else None
+
+
+def labelled(hand: Hand, photo: HandPhoto) -> Labelled:
+    """For learning. A card that was added without pointing is left out, since it need not be in the photo."""
+    places = [place for held in hand.cards if held.photo_id == photo.id and (place := _place(held))]
+    complete = not photo.carpet and all(held.photo_id for held in hand.cards)
+    return Labelled(Counter(place.card for place in places), places, complete, says_checked=True, piles=photo.carpet)
+
+
+def _label(hands: Sequence[Hand], photo: HandPhoto) -> dict[str, object]:
+    """Several hands share a photo of the carpet."""
+    groups, optional = [], []
+    for hand in hands:
+        # A card that was added without pointing may lie in either of two photos.
+        here = (photo.id, None) if len(hand.photos) == 1 else (photo.id,)
+        groups.append([held for held in hand.cards if held.photo_id in here])
+        optional += [_name(held) for held in hand.cards if held.photo_id is None and None not in here]
+    places = [_place(held) for group in groups for held in group]
+    label: dict[str, object] = {"cards": [_name(held) for group in groups for held in group]}
+    if len(hands[0].photos) > 1 or optional:
+        label["optional"] = optional
+    if photo.carpet:
+        label["hands"] = [list(map(_name, group)) for group in groups if group]
+    elif len(hands[0].photos) == 1 and len(places) == scoring.HAND_SIZE:
+        label["expect"] = scoring.HAND_SIZE
+    return label | {
+        "places": [place and [place.x, place.y] for place in places],
+        "checked": [bool(place and place.checked) for place in places],
+    }
 
 
 def files(db: Db, table: Table) -> Iterator[tuple[str, bytes]]:
     """The name and content of each photo, then of the labels. They name no player."""
-    lines = []
+    shown: dict[int, tuple[int, HandPhoto, list[Hand]]] = {}
     for number, hand in confirmed_hands(db, table):
         for photo in hand.photos:
-            if jpeg := photos.jpeg(db, table, photo.id):
-                name = f"round-{number}-{photo.id}.jpg"
-                lines.append(json.dumps({"set": str(table.day), "photo": name, **_label(hand, photo.id)}) + "\n")
-                yield name, jpeg
+            shown.setdefault(photo.id, (number, photo, []))[2].append(hand)
+    lines = []
+    for number, photo, hands in shown.values():
+        if jpeg := photos.jpeg(db, table, photo.id):
+            name = f"round-{number}-{photo.id}.jpg"
+            lines.append(json.dumps({"set": str(table.day), "photo": name, **_label(hands, photo)}) + "\n")
+            yield name, jpeg
     yield LABELS, "".join(lines).encode()
 
 

@@ -57,6 +57,16 @@ def headings(db: Db, table: Table, limit: int, offset: int) -> list[tuple[int, b
     return [(row["number"], bool(row["edited"]), row["multiplier"]) for row in rows]
 
 
+def confirmed_photo_hands(db: Db, table: Table) -> list[tuple[int, str]]:
+    """Each such hand that counts, as it is stored, with its round's number. It is quick enough for every tap."""
+    query = (
+        "SELECT number, hand FROM rounds JOIN entries ON round_id = rounds.id"
+        " WHERE table_id = ? AND state IN ('scored', 'open')"
+        " AND json_extract(hand, '$.confirmed') AND json_array_length(hand, '$.photos') ORDER BY number, seat"
+    )
+    return [(number, hand) for number, hand in db.execute(query, (table.id,))]
+
+
 def locate(db: Db, round_id: int) -> tuple[int, int, RoundState] | None:
     """A round's table, number and state."""
     row = db.execute("SELECT table_id, number, state FROM rounds WHERE id = ?", (round_id,)).fetchone()

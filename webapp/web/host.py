@@ -1,7 +1,10 @@
 """What the app asks of the machine that it runs on: the laptop, or the phone itself."""
 
 from abc import ABC, abstractmethod
-from typing import IO
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 from flask import Flask
 
@@ -9,7 +12,14 @@ from vision.decks import TaughtDeck
 from vision.options import ReadOptions
 from webapp.records.hand import ReadPhoto as ReadPhoto
 
+if TYPE_CHECKING:
+    from vision.runtime.protocols import Picture, Runtime
+
 STORED_SIDE = 2000
+
+Opener = Callable[[bytes, TaughtDeck], AbstractAsyncContextManager[tuple["Runtime", "Picture"]]]
+"""Opens a stored photo with a deck's models. NumPy may be imported only after that."""
+Job = Callable[[Opener], Awaitable[None]]
 
 
 class Host(ABC):
@@ -28,7 +38,16 @@ class Host(ABC):
 
     @abstractmethod
     def read_photo(self, upload: IO[bytes], name: str, options: ReadOptions, deck: TaughtDeck | None) -> ReadPhoto:
-        """Call this before the request changes anything: the phone host ends it here, reads, and sends it again."""
+        """Call this before the request changes anything: the phone host ends it here, reads, and sends it again.
+
+        It reads with what the deck has learnt. No deck means the usual one.
+        """
+
+    def later(self, job: Job) -> None:  # noqa: B027 (without a reader, nothing is learnt)
+        """Run the job outside the request, and before the next photo is read. It may be begun more than once."""
+
+    def check_models(self, folder: Path) -> None:  # noqa: B027 (a phone finds out when it first reads with them)
+        """Raise `ModelError` if the models in this folder cannot be loaded."""
 
     def register(self, app: Flask) -> None:  # noqa: B027 (a host need not have any)
         """Add the host's own screens."""

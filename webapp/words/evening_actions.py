@@ -16,6 +16,7 @@ SUMMARIES = {
     "set_dealer": N_("Dealer: {old} → {name}"),
     "change_settings": N_("The rules were changed from round {start}"),
     "pick_deck": N_("Deck: {old} → {new}"),
+    "read_again": N_("Round {n}: the open hands were read again"),
 }
 
 REFUSALS = {

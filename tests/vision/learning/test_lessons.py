@@ -12,8 +12,8 @@ from tests.odd_deck import LESSONS, UNSEEN, odd_hand
 from vision import CardReader, Photo
 from vision.labelled.labels import Place
 from vision.learning.adapter import LearntDeck
-from vision.learning.examples import NO_CARD
-from vision.learning.lessons import Labelled, study
+from vision.learning.examples import NO_CARD, Labelled
+from vision.learning.lessons import study
 from vision.options import ReadOptions
 from vision.runtime.pictures import ArrayPicture
 from vision.runtime.protocols import run_now

@@ -28,11 +28,11 @@ def test_a_format_1_file_opens(deck):
     with closing(sqlite3.connect(deck.learnt)) as db, db:
         db.executescript("""
             CREATE TABLE state (revision, hands); INSERT INTO state VALUES ('r', 1);
-            CREATE TABLE photos (photo PRIMARY KEY, labels, counted); INSERT INTO photos VALUES ('t/1', 'x', 1);
+            CREATE TABLE photos (photo PRIMARY KEY, counted); INSERT INTO photos VALUES ('t/1', 1);
             CREATE TABLE examples (id INTEGER PRIMARY KEY, photo, kind, card, seen, sure, checked, png);
             PRAGMA user_version = 1""")
         db.execute("INSERT INTO examples VALUES (1, 't/1', 'index', 'QH', '10H', 0, 1, ?)", [example().png])
-    assert (Memory(deck).examples(), Memory(deck).labels("t/")) == ([example(checked=True)], {"t/1": "x"})
+    assert (Memory(deck).examples(), Memory(deck).photos("t/")) == ([example(checked=True)], {"t/1"})
 
 
 def test_the_size_is_bounded_and_corrections_outlast_easy_hands(deck):
@@ -56,10 +56,10 @@ def test_a_photo_is_learnt_once_and_can_be_taken_back(deck):
 
 
 def test_forgetting_leaves_no_picture_and_remembers_the_photos(deck):
-    Memory(deck).add([Lesson("t/1", (example(),), "labels")])
+    Memory(deck).add([Lesson("t/1", (example(),))])
     Memory(deck).forget()
     assert example().png not in deck.learnt.read_bytes()
-    assert (Memory(deck).state().hands, Memory(deck).labels("t/")) == (0, {"t/1": "labels"})
+    assert (Memory(deck).state().hands, Memory(deck).photos("t/")) == (0, {"t/1"})
 
 
 def test_a_damaged_file_is_named_and_can_be_forgotten(deck):

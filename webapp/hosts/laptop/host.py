@@ -6,12 +6,12 @@ from typing import IO, TYPE_CHECKING
 
 from flask import Flask
 
-from vision.decks import TaughtDeck
+from vision.decks import USUAL, DeckShelf, TaughtDeck
 from vision.options import ReadOptions
 from webapp.app import TABLE_PREFIX, build_app
 from webapp.hosts.laptop import access, teach_views
 from webapp.hosts.laptop.teacher import Teacher
-from webapp.web.host import Host, ReadPhoto
+from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
 
@@ -36,7 +36,7 @@ class LaptopHost(Host):
 
     def __init__(self, folder: Path, reader: "Reader | None", phone_url: str | None) -> None:
         self._phone_url, self._missing = phone_url, ""
-        self._teacher = Teacher(folder)
+        self._teacher, self._usual = Teacher(folder), DeckShelf(folder).open(USUAL)
         try:
             from webapp.hosts.laptop.photo_queue import PhotoQueue
 
@@ -67,7 +67,15 @@ class LaptopHost(Host):
     def read_photo(self, upload: IO[bytes], name: str, options: ReadOptions, deck: TaughtDeck | None) -> ReadPhoto:
         if reason := self.no_camera():
             raise Refusal(reason)
-        return self._photo_queue.read(upload, name, options, deck)
+        return self._photo_queue.read(upload, name, options, deck or self._usual)
+
+    def later(self, job: Job) -> None:
+        if not self._missing:
+            self._photo_queue.later(job)
+
+    def check_models(self, folder: Path) -> None:
+        if not self._missing:
+            self._photo_queue.reader_of(folder)
 
     def forget_table(self, table_id: int) -> None:
         self._teacher.dismiss(table_id)

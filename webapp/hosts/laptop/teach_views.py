@@ -8,12 +8,12 @@ from werkzeug import Response
 from vision.cutting.faults import PHOTO_NAMES, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
 from webapp.exchange import labelled_hands
-from webapp.game.actions.settings import pick_deck
 from webapp.hosts.laptop.teacher import Files, Run, Teacher, TeacherBusy
 from webapp.records.table import Table
 from webapp.store import suit_photos
+from webapp.views.deck import play_with
 from webapp.web import forms
-from webapp.web.context import act, current_table, db, shelf, writing
+from webapp.web.context import current_table, db, shelf, writing
 from webapp.web.forms import field
 from webapp.web.refusal import Busy, Refusal, changed_elsewhere
 from webapp.words import deck_wording
@@ -131,7 +131,7 @@ def finish() -> Response:
     table = current_table()
     if (run := teacher().run_of(table.id)) and run.state == "taught":
         if field("use"):
-            act(pick_deck, shelf().open(run.name).name)
+            play_with(shelf().open(run.name))
         if run.from_photos:
             with writing():
                 suit_photos.drop(db(), table, *PHOTO_NAMES)
