@@ -1,13 +1,15 @@
-"""Times a 12 MP hand from file to cards, beside the usual public card detector. Needs the train extra.
+"""Times 12 MP photos from file to cards, beside the usual public card detector. Needs the train extra.
 
 The peer is a JPEG decode and one YOLOv8m pass at 640 × 480 on ONNX Runtime. Untrained weights cost the same.
 """
 
+import argparse
 import statistics
 import tempfile
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,17 +17,25 @@ import onnxruntime
 import torch
 from PIL import Image
 
+from benchmarks.carpet_layouts import Style
+from benchmarks.carpets import carpet_photo
 from vision import CardReader, open_photo
+from vision.arrays import Pixels
+from vision.options import ReadOptions
+from vision.pipeline import Adapter
 from vision.scenes.assets import Assets
 from vision.scenes.hands import hand_photo
 from vision.scenes.rng import Rng
 from vision.training import yolo  # noqa: F401 (it sets Ultralytics to work offline)
 
-HANDS, REPEATS = 8, 3
+HANDS, CARPETS, REPEATS = 8, 4, 3
+SIZE = 4000, 3000
+
+Read = Callable[[Path], object]
 
 
-def load_peer(folder: Path) -> Callable[[Path], object]:
-    from ultralytics.nn.tasks import DetectionModel  # after `yolo`, which sets it to work offline
+def load_peer(folder: Path) -> Read:
+    from ultralytics.nn.tasks import DetectionModel
 
     network = DetectionModel("yolov8m.yaml", nc=52, verbose=False).fuse(verbose=False)
     network.model[-1].export = True
@@ -43,21 +53,38 @@ def load_peer(folder: Path) -> Callable[[Path], object]:
     return peer
 
 
+def saved(path: Path, pixels: Pixels) -> Path:
+    Image.fromarray(pixels).save(path, quality=92)
+    return path
+
+
+def ours(reader: CardReader, options: ReadOptions, adapter: Adapter | None, path: Path) -> object:
+    return reader.read_with(open_photo(path, options.side), options, adapter)
+
+
+def compare(title: str, photos: Sequence[Path], read: Read, peer: Read) -> None:
+    seconds: list[list[float]] = [[], []]
+    for path in [photos[0], *photos * REPEATS]:
+        for times, rival in zip(seconds, (read, peer), strict=True):
+            start = time.perf_counter()
+            rival(path)
+            times.append(time.perf_counter() - start)
+    own, peers = (statistics.median(times[1:]) for times in seconds)
+    print(f"{title}: ours {own:.3f} s, peer {peers:.3f} s, ratio {own / peers:.2f} (medians of {len(seconds[0]) - 1})")
+
+
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as name:
-        photos = [Path(name, f"{number}.jpg") for number in range(HANDS)]
-        for path in photos:
-            Image.fromarray(hand_photo(Rng(path.name), Assets(), (4000, 3000))[0]).save(path, quality=92)
-        reader = CardReader()
-        rivals = {"ours": lambda path: reader.read(open_photo(path), 21), "peer": load_peer(Path(name))}
-        seconds: dict[str, list[float]] = {who: [] for who in rivals}
-        for path in photos[:1] + photos * REPEATS:
-            for who, read in rivals.items():
-                start = time.perf_counter()
-                read(path)
-                seconds[who].append(time.perf_counter() - start)
-    ours, peer = (statistics.median(each[1:]) for each in seconds.values())
-    print(f"ours {ours:.3f} s, peer {peer:.3f} s, ratio {ours / peer:.2f} (medians of {HANDS * REPEATS})")
+        folder, reader = Path(name), CardReader()
+        hands = [saved(folder / f"{n}.jpg", hand_photo(Rng(f"{n}.jpg"), Assets(), SIZE)[0]) for n in range(HANDS)]
+        carpets = [
+            saved(folder / f"carpet-{n}.jpg", carpet_photo(f"speed/{n}", Assets(), Style(), SIZE)[0])
+            for n in range(CARPETS)
+        ]
+        peer = load_peer(folder)
+        compare("A hand", hands, partial(ours, reader, ReadOptions(expect=21), None), peer)
+        compare("A carpet", carpets, partial(ours, reader, ReadOptions(piles=True), None), peer)
 
 
 if __name__ == "__main__":
