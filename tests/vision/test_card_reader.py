@@ -1,6 +1,7 @@
 """The shipped models on drawn photos."""
 
 import shutil
+from collections import Counter
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from tests.hand_photos import encoded, hand_pixels
 from vision import CardReader, ModelError, Photo, decode_photo
 from vision.scenes import layouts
+from vision.scenes.printing import BACK
 from vision.shipped import shipped_models
 
 HAND = "AS 2S 3S 9H 9H 9H JD QD KD 4C 4C 4C 6H 7H 8H 10S 10D 10C 5C 6C MAN".split()
@@ -91,3 +93,25 @@ def test_a_model_of_the_wrong_kind_is_refused(tmp_path):
     shutil.copy(shipped_models() / "reader.onnx", tmp_path / "finder.onnx")
     with pytest.raises(ModelError, match=r"finder\.onnx: its role is 'reader'"):
         CardReader(tmp_path)
+
+
+@pytest.mark.parametrize("four_indices", [False, True])
+def test_a_mirror_image_gives_the_true_cards_where_they_lie_in_it(reader, four_indices):
+    pixels = hand_pixels(HAND, 1, four_indices=four_indices)
+    plain, mirrored = (reader.read(Photo(each), 21) for each in (pixels, pixels[:, ::-1].copy()))
+    assert (names(mirrored), codes(mirrored)) == (sorted(HAND), [])
+    for card in mirrored.cards:
+        x, y = np.mean(card.outline, 0)
+        twins = [np.mean(twin.outline, 0) for twin in plain.cards if twin.card == card.card]
+        assert np.abs(np.subtract(twins, (1 - x, y))).max(1).min() < 0.02
+
+
+def test_without_colour_each_card_is_true_or_doubtful(reader, pixels):
+    reading = reader.read(Photo(np.repeat(pixels.mean(2, keepdims=True).astype(np.uint8), 3, 2)), 21)
+    assert Counter(card.card for card in reading.cards if not card.doubtful) <= Counter(HAND)
+    assert (len(reading.cards), codes(reading)) == (21, ["colourless"])
+
+
+def test_a_cards_back_does_not_make_up_a_short_hand(reader):
+    reading = reader.read(Photo(hand_pixels([*HAND[:20], BACK])), 21)
+    assert (names(reading), codes(reading)) == (sorted(HAND[:20]), ["too_few"])

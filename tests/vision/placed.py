@@ -1,0 +1,46 @@
+"""Indices placed by arithmetic, with no model involved."""
+
+import numpy as np
+
+from vision.assemble.assignment import assemble
+from vision.assemble.voting import name_cards
+from vision.classes import CARDS
+from vision.options import ReadOptions
+from vision.read.index import Index
+from vision.scenes.camera import move
+
+SPINE, ACROSS, ALONG = 50, 140, 190
+CORNERS = {"TL": (-1, -1), "TR": (1, -1), "BL": (-1, 1), "BR": (1, 1)}
+ALL = "TL TR BL BR"
+
+
+def beliefs(**shares):
+    names = np.full(len(CARDS), 1e-9)
+    for card, share in shares.items():
+        names[CARDS.index(card)] = share
+    return names / names.sum()
+
+
+def card(name, corners, x=0, y=0, turn=0):
+    """The indices that show on a card whose middle is at x, y."""
+    place, indices = move(x, y, turn), []
+    for side, end in map(CORNERS.get, corners.split()):
+        centre = (place @ (side * ACROSS / 2, end * ALONG / 2, 1))[:2]
+        rightward, down = place[:2, :2].T * -end
+        spine = np.array([centre - down * SPINE / 2, centre + down * SPINE / 2])
+        right = 0.99 if side != end else 0.01
+        indices.append(Index(spine, beliefs(**{name: 1}), 0.9999, 0.9999, right, rightward * ACROSS, down * ALONG))
+    return indices
+
+
+def read(indices, expect=None, colourless=False, **options):
+    options = ReadOptions(expect, **options)
+    return name_cards([each for each in assemble(indices, expect, options.sizes) if each.counted], options, colourless)
+
+
+def names(indices, expect=None, **options):
+    return sorted(str(each.card) for each in read(indices, expect, **options))
+
+
+def doubts(cards):
+    return sorted((str(each.card), each.doubtful) for each in cards)
