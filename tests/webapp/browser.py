@@ -1,6 +1,6 @@
-"""A phone in real Chromium: 360 px wide, touch, and on a host name that is not localhost.
+"""A phone in real Chromium, 360 px wide and with touch, on either host.
 
-Browsers trust localhost with features that a page on a home network never gets.
+The laptop has a host name that is not localhost, which browsers trust with features that a home network never gets.
 """
 
 import os
@@ -12,13 +12,14 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.webapp import scripted
+from tests.webapp.site import FileHost
 
 HOST = "laptop.test"
 PATIENCE_MS = 90_000
 DOUBLE_TAP_SECONDS = 0.3  # the page takes anything quicker, in one place, for a slip of the finger
 
 _FLAGS = [
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",
@@ -26,31 +27,55 @@ _FLAGS = [
 ]
 
 
+SCREEN = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+def launch_options():
+    """The Chromium named by $CHROMIUM, or on the PATH, or Playwright's own."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    return {"executable_path": path, "args": _FLAGS}
+
+
 @contextmanager
 def chromium():
-    """The one named by $CHROMIUM, or on the PATH, or Playwright's own."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_FLAGS) as browser:
+    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
         yield browser
 
 
 class BrowserPhone:
-    def __init__(self, browser, server, **options):
-        self.origin = f"http://{HOST}:{server.port}"
-        self.context = browser.new_context(
-            viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True, base_url=self.origin, **options
-        )
+    """`server` is a laptop's `ServerProcess`, or a `FileHost` of the site, on which the phone is `alone`.
+
+    With a `profile` folder the phone has a browser of its own, whose storage outlives it.
+    """
+
+    def __init__(self, browser, server, profile=None, **options):
+        self.alone = isinstance(server, FileHost)
+        self.origin = server.origin if self.alone else f"http://{HOST}:{server.port}"
+        self.root = f"{server.address}#" if self.alone else self.origin
+        options = SCREEN | {"base_url": self.origin} | options
+        if profile:
+            self.context = browser.browser_type.launch_persistent_context(profile, **launch_options(), **options)
+        else:
+            self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.taps = self._tapped_at = 0
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", lambda line: "Content Security" in line.text and self.problems.append(line.text))
-        self.page.on("request", lambda sent: sent.url.startswith(self.origin) or self.problems.append(sent.url))
+        own = self.origin, f"blob:{self.origin}"
+        self.context.on("request", lambda sent: sent.url.startswith(own) or self.problems.append(sent.url))
 
     def __call__(self, selector):
         return self.page.locator(selector)
+
+    def open(self, path="/"):
+        """One of the app's paths, or an address that a page has had."""
+        self.page.goto(self.root + path if path.startswith("/") else path)
+        if self.alone:
+            expect(self("[data-offline-ready]")).to_be_attached()
+        self._settle()
 
     def tap(self, selector):
         self.taps += 1
@@ -83,8 +108,8 @@ class BrowserPhone:
     # What players do.
 
     def start_evening(self, names, **choices):
-        self.page.goto("/")
-        self.tap("a[href='/new']")
+        self.open()
+        self.tap("a[href$='/new']")
         for place, name in enumerate(names):
             self("[name=player]").nth(place).fill(name)
         for key, value in choices.items():

@@ -2,9 +2,13 @@ import pytest
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
 
+from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.phone import Phone
+from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import ScriptedReader
+from tests.webapp.site import FileHost, build_changed, with_scripted_reader
 from webapp import create_app
+from webapp.hosts.phone.site.build import build_site
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +36,55 @@ def phone(app):
 @pytest.fixture
 def other(app, phone):
     return Phone.on_app(app, "192.0.2.8").join(phone)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The laptop host, with the scripted reader."""
+    with ServerProcess(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def scripted_site(tmp_path_factory):
+    return build_changed(tmp_path_factory.mktemp("scripted-site"), with_scripted_reader)
+
+
+@pytest.fixture
+def file_host(scripted_site):
+    """The phone host, with the scripted reader."""
+    with FileHost(scripted_site) as running:
+        yield running
+
+
+@pytest.fixture(params=["laptop", "phone"])
+def either_host(request):
+    """For a screen that both hosts have. `-k laptop` leaves the slower one out."""
+    return request.getfixturevalue("server" if request.param == "laptop" else "file_host")
+
+
+@pytest.fixture
+def new_phone(browser):
+    phones = []
+
+    def make(server, **options):
+        phones.append(BrowserPhone(browser, server, **options))
+        return phones[-1]
+
+    yield make
+    for phone in phones:
+        phone.context.close()
+    assert [problem for phone in phones for problem in phone.problems] == []

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.hand_photos import hand_jpeg
 from tests.webapp import scripted
-from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.process import ServerProcess
 from tests.webapp.tour import every_screen
 
@@ -13,32 +12,6 @@ pytestmark = pytest.mark.browser
 
 NAMES = {"en": ("Asha", "Bikash", "Chandra", "Hajurama"), "ne": ("आशा", "विकास", "चन्द्र", "हजुरआमा")}
 DIGITS = {"en": str, "ne": lambda text: text.translate(str.maketrans("0123456789", "०१२३४५६७८९"))}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def server(tmp_path):
-    with ServerProcess(tmp_path) as running:
-        yield running
-
-
-@pytest.fixture
-def new_phone(browser):
-    phones = []
-
-    def make(server, **options):
-        phones.append(BrowserPhone(browser, server, **options))
-        return phones[-1]
-
-    yield make
-    for phone in phones:
-        phone.context.close()
-        assert phone.problems == []
 
 
 def test_correcting_one_card_of_a_real_reading_moves_the_settlement(tmp_path, new_phone):
@@ -143,9 +116,9 @@ def test_two_phones_play_a_three_round_evening(server, new_phone, language):
         expect(payment).to_have_text({"en": "Rs ", "ne": "रु "}[language] + digits(amount))
 
 
-def test_four_photographed_hands_take_13_taps(server, new_phone):
+def test_four_photographed_hands_take_13_taps(either_host, new_phone):
     """The limit is 20. Opening the camera counts here; only what happens inside it does not."""
-    phone = new_phone(server)
+    phone = new_phone(either_host)
     phone.start_evening(NAMES["en"])
     phone.taps = 0
     phone.start_round("7H", "Asha")
@@ -180,9 +153,9 @@ def test_a_photo_survives_a_redraw_while_the_camera_is_open_and_a_clash_is_told(
     expect(first(".doubt")).to_have_count(1)
 
 
-def test_a_preset_fills_the_rules_and_a_refusal_keeps_what_was_typed(server, new_phone):
-    phone = new_phone(server)
-    phone.page.goto("/new")
+def test_a_preset_fills_the_rules_and_a_refusal_keeps_what_was_typed(either_host, new_phone):
+    phone = new_phone(either_host)
+    phone.open("/new")
     phone.tap("[name=preset][value=classic]")
     expect(phone("[name=tiplu]")).to_have_value("3, 7")
     phone.tap("details:has([name=alter]) summary")
@@ -199,7 +172,7 @@ def test_a_preset_fills_the_rules_and_a_refusal_keeps_what_was_typed(server, new
 
 
 @pytest.mark.parametrize(("language", "colours"), [("en", "light"), ("ne", "dark")])
-def test_every_screen_fits_and_axe_finds_nothing_serious(server, new_phone, language, colours):
-    phone = new_phone(server, locale=language, color_scheme=colours)
+def test_every_screen_fits_and_axe_finds_nothing_serious(either_host, new_phone, language, colours):
+    phone = new_phone(either_host, locale=language, color_scheme=colours)
     faults = {screen: phone.accessibility_faults() for screen in every_screen(phone, NAMES[language])}
     assert {screen: found for screen, found in faults.items() if found} == {}

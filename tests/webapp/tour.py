@@ -17,7 +17,7 @@ def every_screen(phone, names):
     def back():
         phone.tap(".masthead a")
 
-    phone.page.goto("/new")
+    phone.open("/new")
     for key in ("tiplu", "seen_fee"):
         phone.tap(f"details:has([name={key}]) summary")
     yield at("new", "#rule-tiplu")
@@ -55,7 +55,7 @@ def every_screen(phone, names):
     phone.tap("#tunnela-9S button[value=yes]")
     phone.tap("#confirm button")
     phone.photograph(fourth, "foreign")
-    yield at("confirm-foreign", "#teach")
+    yield at("confirm-foreign", ".doubt" if phone.alone else "#teach")
     phone.tap(".notice form button")
     phone("input#maal").fill("x")
     phone.tap("#number button")
@@ -90,18 +90,22 @@ def every_screen(phone, names):
         ("delete", "#delete"),
         ("nothing-here", "[data-refusal]"),
     ):
-        phone.page.goto(table + name)
+        phone.open(table + name)
         yield at(name, selector)
 
-    phone.page.goto(table + "teach")
-    yield at("teach-first", "#next")
-    for suit in SUITS:
-        phone.choose_file("#next input[capture]", "image.jpg", suit_jpeg(suit))
-    yield at("teach-check", "#begin")
-    for deck, screen, selector in (("Slow", "teach-running", "#progress[value='50']"), ("Quick", "taught", "#outcome")):
-        phone("#begin [name=name]").fill(deck)
-        phone.tap("#begin button")
-        yield at(screen, selector)
-        phone.tap("main form button >> nth=-1")
-    phone.page.goto("/")
+    if not phone.alone:
+        phone.open(table + "teach")
+        yield at("teach-first", "#next")
+        for suit in SUITS:
+            phone.choose_file("#next input[capture]", "image.jpg", suit_jpeg(suit))
+        yield at("teach-check", "#begin")
+        for deck, screen, selector in (
+            ("Slow", "teach-running", "#progress[value='50']"),
+            ("Quick", "taught", "#outcome"),
+        ):
+            phone("#begin [name=name]").fill(deck)
+            phone.tap("#begin button")
+            yield at(screen, selector)
+            phone.tap("main form button >> nth=-1")
+    phone.open("/")
     yield at("home", "#evenings")
