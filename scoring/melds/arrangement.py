@@ -48,9 +48,14 @@ def photographed_sizes(status: str, won: bool) -> tuple[int, ...]:
     return DUBLI_WINNER_SIZES if won and status == "dubli" else (HAND_SIZE,)
 
 
-def arrange(cards: Sequence[Card], tiplu: Card | None, *, dubli: bool = False) -> Arrangement:
-    """As many of the three pure sequences as there are, then the fewest cards left over; or, with `dubli`, pairs."""
-    return _in_dublis(cards) if dubli else _in_melds(cards, tiplu)
+def arrange(
+    cards: Sequence[Card], tiplu: Card | None, *, dubli: bool = False, shown: Sequence[Card] = ()
+) -> Arrangement:
+    """As many of the three pure sequences as there are, then the fewest cards left over; or, with `dubli`, pairs.
+
+    `shown` has a card for each tunnela that was laid down. Those that the hand holds stay together, and come first.
+    """
+    return _in_dublis(cards) if dubli else _in_melds(cards, tiplu, shown)
 
 
 def winning_swaps(
@@ -67,11 +72,16 @@ def winning_swaps(
     ]
 
 
-def _in_melds(cards: Sequence[Card], tiplu: Card | None) -> Arrangement:
-    groups = best_melds(cards, tiplu) if len(cards) <= MOST_ARRANGED else []
-    melds = sorted((lay_out(group, tiplu) for group in groups), key=lambda meld: (not meld.is_pure, meld.cards))
+def _in_melds(cards: Sequence[Card], tiplu: Card | None, shown: Sequence[Card]) -> Arrangement:
+    rest, melds = Counter(cards), []
+    for card in shown:
+        if rest[card] >= 3:
+            rest[card] -= 3
+            melds.append(Meld("tunnela", (card,) * 3))
+    groups = best_melds(list(rest.elements()), tiplu, PURE_NEEDED - len(melds)) if len(cards) <= MOST_ARRANGED else []
+    melds += sorted((lay_out(group, tiplu) for group in groups), key=lambda meld: (not meld.is_pure, meld.cards))
     shows = sum(meld.is_pure for meld in melds) >= PURE_NEEDED
-    wins = shows and len(cards) in FULL_HAND_SIZES and sum(map(len, groups)) >= HAND_SIZE
+    wins = shows and len(cards) in FULL_HAND_SIZES and sum(len(meld.cards) for meld in melds) >= HAND_SIZE
     return Arrangement(tuple(melds), _left_over(cards, melds), shows, wins)
 
 

@@ -24,10 +24,10 @@ _Options = list[tuple[Pile, Shape]]
 _Shapes = tuple[Shape, ...]
 
 
-def best_melds(cards: Sequence[Card], tiplu: Card | None) -> list[list[Card]]:
+def best_melds(cards: Sequence[Card], tiplu: Card | None, pure_needed: int = PURE_NEEDED) -> list[list[Card]]:
     hand = Counter(sorted(cards))
     wilds = Counter({card: copies for card, copies in hand.items() if is_wild(card, tiplu)})
-    shapes = _Search(hand, wilds).best()
+    shapes = _Search(hand, wilds).best(pure_needed)
     return _deal_wilds(shapes, wilds - Counter(card for shape in shapes for card in shape.cards))
 
 
@@ -63,8 +63,8 @@ class _Search:
                 options.append((part, shape))
         self._dead_ends: dict[tuple[Pile, int, int], int] = {}
 
-    def best(self) -> _Shapes:
-        openings = self._openings()
+    def best(self, pure_needed: int) -> _Shapes:
+        openings = self._openings(pure_needed)
         spare = 0
         # Asking for pure melds can only leave more over, so one search without them can rule out all openings at once.
         while len(openings) > _MANY_OPENINGS and self._cover(*self._split(self._hand), spare) is None:
@@ -75,10 +75,10 @@ class _Search:
                     return pure + others
             spare += 1
 
-    def _openings(self) -> dict[Pile, _Shapes]:
-        """Each pile that can remain after laying three pure melds, or as many as there are, with those melds."""
+    def _openings(self, pure_needed: int) -> dict[Pile, _Shapes]:
+        """Each pile that can remain after laying so many pure melds, or as many as there are, with those melds."""
         openings: list[tuple[Pile, _Shapes, int]] = [(self._hand, (), 0)]
-        for _ in range(PURE_NEEDED):
+        for _ in range(pure_needed):
             longer = [
                 (pile - part, (*laid, shape), place)
                 for pile, laid, start in openings

@@ -48,7 +48,7 @@ def test_every_public_name_is_documented():
 
 
 def test_the_examples_run():
-    modules = [importlib.import_module(f"scoring.{module.name}") for module in pkgutil.iter_modules(scoring.__path__)]
+    modules = [importlib.import_module(each.name) for each in pkgutil.walk_packages(scoring.__path__, "scoring.")]
     results = [doctest.testmod(module) for module in (scoring, *modules)]
     results.append(doctest.testfile(str(DOCS / "rounds.md"), module_relative=False, encoding="utf-8"))
     assert sum(result.attempted for result in results) > 10

@@ -10,6 +10,7 @@ from scoring import (
     RANKS,
     SUITS,
     Card,
+    Meld,
     Swap,
     arrange,
     is_wild,
@@ -148,3 +149,12 @@ def test_an_arrangement_is_made_of_the_hand_whatever_its_order():
         assert all(meld_kind(meld.cards, TIPLU) == meld.kind for meld in hand.melds)
         assert sorted([*hand.left_over, *(card for meld in hand.melds for card in meld.cards)]) == sorted(cards)
         assert arrange(cards[::-1], TIPLU) == hand
+
+
+def test_a_shown_tunnela_stays_together_and_is_one_of_the_three_pure_sequences():
+    hand, tiplu = parse_cards("8S 9S 10S " * 2 + "7S 8S 9S JS QS 2H 3H 4H 2D 2S 2H KH KD KC MAN"), parse_card("5C")
+    assert Meld("tunnela", parse_cards("9S 9S 9S")) not in arrange(hand, tiplu).melds
+    kept = arrange(hand, tiplu, shown=parse_cards("9S KD"))
+    assert (kept.melds[0], kept.shows) == (Meld("tunnela", parse_cards("9S 9S 9S")), True)
+    assert sorted([*kept.left_over, *(card for meld in kept.melds for card in meld.cards)]) == sorted(hand)
+    assert arrange(parse_cards("9S 9S 9S"), tiplu, shown=parse_cards("9S 9S")).pure_sequences == 1
