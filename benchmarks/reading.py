@@ -19,6 +19,7 @@ from PIL import Image
 
 from benchmarks.carpet_layouts import Style
 from benchmarks.carpets import carpet_photo
+from benchmarks.learnt_hands import french_hand, learnt_from
 from vision import CardReader, open_photo
 from vision.arrays import Pixels
 from vision.options import ReadOptions
@@ -74,7 +75,11 @@ def compare(title: str, photos: Sequence[Path], read: Read, peer: Read) -> None:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--played", type=int, default=100, help="hands to learn from, for the last row; 0 leaves it out"
+    )
+    played = parser.parse_args().played
     with tempfile.TemporaryDirectory() as name:
         folder, reader = Path(name), CardReader()
         hands = [saved(folder / f"{n}.jpg", hand_photo(Rng(f"{n}.jpg"), Assets(), SIZE)[0]) for n in range(HANDS)]
@@ -85,6 +90,11 @@ def main() -> None:
         peer = load_peer(folder)
         compare("A hand", hands, partial(ours, reader, ReadOptions(expect=21), None), peer)
         compare("A carpet", carpets, partial(ours, reader, ReadOptions(piles=True), None), peer)
+        if played:
+            read = partial(ours, reader, ReadOptions(expect=21), learnt_from(played, folder))
+            for path in hands:
+                french_hand(path, SIZE)
+            compare(f"A hand, after {played} of its deck", hands, read, peer)
 
 
 if __name__ == "__main__":
