@@ -7,6 +7,7 @@ from marriage.commands.decks import decks
 from marriage.commands.evaluate import evaluate
 from marriage.commands.learn import learn
 from marriage.commands.read import read
+from marriage.commands.restore import restore
 from marriage.commands.score import score
 from marriage.commands.serve import serve
 from marriage.commands.site import site
@@ -14,7 +15,7 @@ from marriage.commands.teach import teach
 from marriage.commands.train import train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (site, serve, read, score, learn, teach, decks, dataset, evaluate, train):
+for command in (site, serve, read, score, restore, learn, teach, decks, dataset, evaluate, train):
     app.command()(command)
 
 

@@ -1,7 +1,7 @@
 """Puts the Flask app together."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,24 @@ from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
 from vision.errors import MAX_BYTES
-from webapp.game import startup
 from webapp.game.refusal import Forbidden
 from webapp.store import database, log, tables
-from webapp.views import deck, hand, history, home, players, preferences, round, settings, settle, table
+from webapp.views import (
+    deck,
+    hand,
+    history,
+    home,
+    photos,
+    players,
+    preferences,
+    round,
+    settings,
+    settle,
+    storage,
+    table,
+)
 from webapp.views import log as log_screen
-from webapp.web import answers, context, errors, templating
+from webapp.web import answers, context, errors, templating, upkeep
 from webapp.web.device import Sessions, device
 from webapp.web.host import Host
 
@@ -35,14 +47,12 @@ def build_app(folder: Path, host: Host) -> Flask:
     """The app, keeping its data in `folder`."""
     app = Flask(__name__)
     path = folder / database.FILE_NAME
-    signing_key = database.prepare(path)
-    with closing(database.connect(path)) as db:
-        startup.catch_up(db)
+    keeper = upkeep.Upkeep(path, laptop=host.shared)
     app.config.update(
         DATABASE=path,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # from one Dashain to the next
-        SECRET_KEY=signing_key,
+        SECRET_KEY=keeper.open(),
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
     )
@@ -51,6 +61,7 @@ def build_app(folder: Path, host: Host) -> Flask:
     CSRFProtect(app)
     errors.register(app)
     answers.register(app)
+    upkeep.register(app, keeper)
     templating.register(app)
     _register_views(app)
     host.register(app)
@@ -66,9 +77,9 @@ class _IdConverter(IntegerConverter):
 
 def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
-    for screen in (home, preferences):
+    for screen in (home, storage, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, round, hand, history, players, settings, settle, deck, log_screen):
+    for screen in (table, round, hand, history, photos, players, settings, settle, deck, log_screen):
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor

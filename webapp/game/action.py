@@ -117,6 +117,8 @@ class Action(Generic[Arguments, Answer]):
             raise Missing("no_table")
         if change.sender.secret != table.secret:
             raise Forbidden("watching")
+        if change.sender.seen < log.last_restore(change.db):
+            raise Outdated("restored")
         if table.ended and not self._when_ended:
             raise Outdated("ended")
         change.table_id = table.id

@@ -6,6 +6,8 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
+from webapp.store import limits
+
 FILE_NAME = "evenings.sqlite3"
 SCHEMA_VERSION = 2
 """Kept in `PRAGMA user_version`. `schema_N.sql` takes a file from version N - 1 to N."""
@@ -20,9 +22,17 @@ class StorageError(Exception):
 def connect(path: Path) -> Db:
     db = sqlite3.connect(path, timeout=20, isolation_level=None)
     db.row_factory = sqlite3.Row
-    db.execute("PRAGMA foreign_keys = ON")
-    db.execute("PRAGMA synchronous = FULL")  # what a phone was told is saved outlives a power cut
-    db.execute("PRAGMA secure_delete = ON")  # a deleted photo is overwritten, not just unlisted
+    try:
+        db.execute("PRAGMA foreign_keys = ON")
+        # What a phone was told is saved outlives a power cut. FULL would not sync the journal's removal, which is
+        # what commits, and macOS empties the drive's own cache only when asked.
+        db.execute("PRAGMA synchronous = EXTRA")
+        db.execute("PRAGMA fullfsync = ON")
+        db.execute("PRAGMA secure_delete = ON")  # what is deleted does not linger in the file's free space
+        db.execute(f"PRAGMA max_page_count = {limits.MOST_BYTES // db.execute('PRAGMA page_size').fetchone()[0]}")
+    except sqlite3.Error:
+        db.close()  # Windows cannot set a damaged file aside while it is open
+        raise
     return db
 
 
@@ -30,17 +40,13 @@ def prepare(path: Path) -> str:
     """Create or upgrade the file, and return the key that signs this server's cookies."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
+        if not path.exists():
+            path.touch(mode=0o600)
         with closing(connect(path)) as db:
             _upgrade(db, path)
-            return _signing_key(db)
+            return signing_key(db)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"{path}: cannot be opened ({error})") from error
-
-
-def is_out_of_space(error: sqlite3.Error) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)  # a quota shows as an I/O error
 
 
 def _upgrade(db: Db, path: Path) -> None:
@@ -56,7 +62,7 @@ def _upgrade(db: Db, path: Path) -> None:
         db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {version}; COMMIT;")
 
 
-def _signing_key(db: Db) -> str:
+def signing_key(db: Db) -> str:
     query = "SELECT value FROM settings WHERE name = 'signing_key'"
     if db.execute(query).fetchone() is None:
         db.execute("INSERT OR IGNORE INTO settings VALUES ('signing_key', ?)", (secrets.token_hex(32),))

@@ -19,6 +19,16 @@ def latest_id(db: Db) -> int:
     return int(db.execute("SELECT COALESCE(MAX(id), 0) FROM actions").fetchone()[0])
 
 
+def mark_restored(db: Db, action_id: int) -> None:
+    db.execute("INSERT OR REPLACE INTO settings VALUES ('restored_by', ?)", (action_id,))
+
+
+def last_restore(db: Db) -> int:
+    """The id of the action that last restored a backup, or 0."""
+    row = db.execute("SELECT value FROM settings WHERE name = 'restored_by'").fetchone()
+    return int(row["value"]) if row else 0
+
+
 def answer_to(db: Db, request_key: str) -> list[object] | None:
     """The one answer that this request has already had, in a list."""
     row = db.execute("SELECT answer FROM actions WHERE request_key = ?", (request_key,)).fetchone()

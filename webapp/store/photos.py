@@ -1,10 +1,13 @@
 """The shrunk copies of the hands' photos."""
 
 from webapp.records.table import Table
+from webapp.store import limits
 from webapp.store.database import Db
 
 
 def add(db: Db, table: Table, round_number: int, jpeg: bytes) -> int:
+    if db.execute("SELECT count(*) FROM photos").fetchone()[0] >= limits.MOST_PHOTOS:
+        raise limits.LimitReached("photos", limits.MOST_PHOTOS)
     query = "INSERT INTO photos (table_id, round_number, jpeg) VALUES (?, ?, ?) RETURNING id"
     return int(db.execute(query, (table.id, round_number, jpeg)).fetchone()["id"])
 

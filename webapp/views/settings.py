@@ -10,6 +10,7 @@ from webapp.store import rounds
 from webapp.web import forms, rules_form
 from webapp.web.context import act, current_table, db, host, sender
 from webapp.web.forms import field
+from webapp.web.upkeep import freeing_space
 from webapp.words.i18n import _
 
 views = Blueprint("settings", __name__)
@@ -39,5 +40,5 @@ def ask_to_delete() -> str:
 
 @views.post("/delete")
 def delete() -> Response:
-    host().forget_table(act(delete_evening))
+    host().forget_table(freeing_space(lambda: act(delete_evening)))
     return redirect(url_for("home.show"), 303)

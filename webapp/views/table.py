@@ -1,6 +1,6 @@
 """A table's own screen: the totals, the chart, and the way in for other phones."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, render_template
 
 from webapp.game import dealing, ledger
 from webapp.store import log, photos, rounds
@@ -43,5 +43,6 @@ def pulse() -> Response:
 
 @views.get("/photos/<id:photo_id>")
 def photo(photo_id: int) -> Response:
-    jpeg = photos.jpeg(db(), current_table(), photo_id) or abort(404)
+    if not (jpeg := photos.jpeg(db(), current_table(), photo_id)):
+        return Response(render_template("photo_gone.svg"), 404, mimetype="image/svg+xml")  # browsers still draw it
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})

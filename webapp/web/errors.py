@@ -1,7 +1,7 @@
 """Words every failure for the player, on a page whose message the script can also show in place."""
 
-import errno
 import sqlite3
+from contextlib import suppress
 from http import HTTPStatus
 
 from flask import Flask, current_app, render_template
@@ -14,9 +14,12 @@ from vision import ModelError, PhotoError
 from vision.cutting.faults import TeachError
 from vision.decks import DeckError
 from vision.errors import MAX_BYTES
-from webapp.store.database import is_out_of_space
+from webapp.store import damage, limits, space
+from webapp.store.database import StorageError
+from webapp.web.context import close_db, host
 from webapp.web.refusal import Refusal
-from webapp.words import deck_wording, wording
+from webapp.web.upkeep import upkeep
+from webapp.words import deck_wording, storage_wording, wording
 from webapp.words.i18n import _
 
 
@@ -27,7 +30,9 @@ def register(app: Flask) -> None:
     app.register_error_handler(ModelError, _no_reader)
     app.register_error_handler(DeckError, lambda error: _page(deck_wording.unusable(error), Refusal.status))
     app.register_error_handler(TeachError, _not_taught)
-    app.register_error_handler(sqlite3.OperationalError, _not_saved)
+    for failure in (sqlite3.DatabaseError, StorageError, space.NoRoom):
+        app.register_error_handler(failure, _storage_failed)
+    app.register_error_handler(limits.LimitReached, lambda error: _page(storage_wording.limit(error), Refusal.status))
     app.register_error_handler(CSRFError, _foreign_form)
     app.register_error_handler(HTTPException, _http_error)
 
@@ -45,7 +50,7 @@ def _unreadable_photo(error: PhotoError) -> ResponseReturnValue:
         "empty": _("the file is empty. Take the photo again."),
         "too_many_bytes": too_big(),
         "too_many_pixels": _("the picture has too many pixels. Send a smaller one."),
-        "not_an_image": _("this is not a photo. Send a JPEG, HEIC, PNG or WebP."),
+        "not_an_image": _("this is not a photo. Send a JPEG, HEIC, PNG, WebP or AVIF."),
     }
     cause = causes.get(error.code, _("the picture is damaged. Take it again."))
     return _page(f"{error.name}: {cause}", HTTPStatus.UNPROCESSABLE_ENTITY)
@@ -61,16 +66,47 @@ def _not_taught(error: TeachError) -> ResponseReturnValue:
     return _page(" ".join(map(deck_wording.fault, error.faults)), Refusal.status)
 
 
-def _not_saved(error: sqlite3.OperationalError) -> ResponseReturnValue:
+def _storage_failed(error: Exception) -> ResponseReturnValue:
+    if space.is_out_of_space(error) or space.is_out_of_space(error.__cause__):
+        return _disk_full(error)
+    if damage.is_damage(error) or _found_damage():
+        return _damaged(error)
+    if not isinstance(error, sqlite3.OperationalError | StorageError):
+        raise error  # a broken constraint is our mistake, not the file's
     current_app.logger.error("storage failed: %s", error)
-    if is_out_of_space(error):
-        return _disk_full()
-    message = _("Not saved: the computer cannot use its score file ({cause}). Try again.", cause=str(error))
+    message = _("Not saved: the score file cannot be used ({cause}). Try again.", cause=str(error))
     return _page(message, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
-def _disk_full() -> ResponseReturnValue:
-    message = _("Not saved: the computer's disk is full or failing. Free some space on it, then try again.")
+def _found_damage() -> bool:
+    """Damage can also show as nonsense that SQLite hands over without a word."""
+    close_db(None)
+    with suppress(sqlite3.Error):
+        return damage.is_damaged(upkeep().backups.score_file)
+    return False
+
+
+def _damaged(error: Exception) -> ResponseReturnValue:
+    close_db(None)
+    keeper, owner = upkeep(), host().is_owner()
+    keeper.note_damage(error)
+    if owner:
+        keeper.back_up()
+    page = render_template("damaged.html", owner=owner, last=keeper.last_sound_backup(), restores=keeper.restores)
+    return page, HTTPStatus.SERVICE_UNAVAILABLE
+
+
+def _disk_full(error: BaseException) -> ResponseReturnValue:
+    current_app.logger.error("no room to save: %r", error)
+    if upkeep().backups.score_file.stat().st_size > limits.MOST_BYTES - MAX_BYTES:
+        message = _(
+            "Not saved: the score file has reached its limit of {n} GB. Delete old evenings or their photos.",
+            n=limits.MOST_BYTES // 10**9,
+        )
+    else:
+        message = _("Not saved: the disk is full. Delete an old evening, its photos or other files, then try again.")
+    if getattr(error, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
+        message += " " + _("If the disk has room, it may be failing: export your evenings.")
     return _page(message, HTTPStatus.INSUFFICIENT_STORAGE)
 
 
@@ -81,8 +117,10 @@ def _foreign_form(_error: HTTPException) -> ResponseReturnValue:
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     cause = getattr(error, "original_exception", None)
-    if isinstance(cause, OSError) and cause.errno == errno.ENOSPC:  # an upload waits in a temporary file
-        return _disk_full()
+    if cause and space.is_out_of_space(cause):
+        return _disk_full(cause)
+    if cause and _found_damage():
+        return _damaged(cause)
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
     messages = {
         404: _("There is nothing here. It may have been deleted; ask for the table's link again."),

@@ -7,9 +7,10 @@ from vision.errors import MAX_BYTES
 from webapp.game import counting, names
 from webapp.records.hand import CARDS
 from webapp.records.table import Table
+from webapp.store.backups import KEPT_FOR
 from webapp.web import context, drawing, errors, forms, rules_form
 from webapp.words import actions as action_wording
-from webapp.words import deck_wording, i18n, rule_wording, wording
+from webapp.words import deck_wording, i18n, rule_wording, storage_wording, wording
 
 THEME_COOKIE = "theme"
 THEMES = ("auto", "light", "dark")
@@ -26,6 +27,7 @@ def register(app: Flask) -> None:
         LANGUAGES=i18n.LANGUAGES,
         MAX_PHOTO_BYTES=MAX_BYTES,
         CARDS=CARDS,
+        BACKUP_DAYS=KEPT_FOR.days,
         colour=_colour,
         deck_wording=deck_wording,
         drawing=drawing,
@@ -39,6 +41,7 @@ def register(app: Flask) -> None:
         rule_wording=rule_wording,
         rules_form=rules_form,
         scoring=scoring,
+        storage_wording=storage_wording,
         theme=_theme,
         too_big=errors.too_big,
         wording=wording,

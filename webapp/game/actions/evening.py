@@ -9,7 +9,7 @@ from webapp.game.action import Change, Sender, action
 from webapp.game.actions.settings import Settings
 from webapp.game.refusal import Forbidden
 from webapp.records.table import Table
-from webapp.store import tables
+from webapp.store import limits, tables
 
 
 @action(final=True)
@@ -25,6 +25,8 @@ def start_evening(change: Change, players: Sequence[str], settings: Settings, de
 
 def create_table(change: Change, settings: Settings, day: date, uid: str = "") -> Table:
     """An empty table, in whose log the change is then kept."""
+    if tables.count(change.db) >= limits.MOST_TABLES:
+        raise limits.LimitReached("tables", limits.MOST_TABLES)
     table = tables.create(
         change.db,
         starter=change.sender.device,

@@ -1,0 +1,44 @@
+"""Words the space used, the backups and the limits, and what the log says of them."""
+
+from webapp.store.backups import Backup, Contents
+from webapp.store.limits import LimitReached
+from webapp.store.space import Used
+from webapp.words import wording
+from webapp.words.i18n import N_, _, digits, ngettext
+
+SUMMARIES = {
+    "restore_backup": N_("Everything was taken back to the backup of {time}"),
+    "delete_photos": N_("The photos were deleted"),
+}
+REFUSALS = {"restored": N_("Not saved: a backup has been restored since this page was opened. Look again.")}
+
+
+def made(backup: Backup) -> str:
+    local = backup.made.astimezone()
+    return f"{wording.day(local.date())}, {digits(f'{local:%H:%M:%S}')}"
+
+
+def held(contents: Contents) -> str:
+    return _("Evenings: {evenings} · Rounds: {rounds}", evenings=contents.evenings, rounds=contents.rounds)
+
+
+def megabytes(size: int) -> str:
+    return f"{digits(f'{size / 10**6:.1f}')}\N{NO-BREAK SPACE}MB"
+
+
+def photos(used: Used) -> str:
+    return ngettext("{n} photo, {size}", "{n} photos, {size}", used.count, size=megabytes(used.size))
+
+
+def restored(backup: Backup | None) -> str:
+    if backup is None:
+        return _("The damaged file has been set aside. You can start an evening, or import one.")
+    return _("The backup of {time} has been restored.", time=made(backup))
+
+
+def limit(error: LimitReached) -> str:
+    if error.what == "tables":
+        return _("Not saved: {n} evenings are stored, which is the limit. Delete an old one first.", n=error.most)
+    return _(
+        "Not saved: {n} photos are stored, which is the limit. Delete old photos, or tap the hand in.", n=error.most
+    )
