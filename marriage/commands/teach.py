@@ -1,8 +1,10 @@
 """`marriage teach`: learns a deck from a photo of each suit."""
 
+import os
 import shlex
-import tempfile
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,19 +12,15 @@ import typer
 
 from marriage.commands.refusal import BAD_INPUT, refuse
 from marriage.home import data_folder
+from marriage.terminal import say
 
 if TYPE_CHECKING:
     from vision.teaching.pipeline import Request
     from vision.teaching.reports import Progress, Result
 
-_STAGES = {
-    "checking": "Checking the cards",
-    "drawing": "Drawing practice scenes",
-    "finder": "Learning to find the corners",
-    "reader": "Learning to read them",
-    "hands": "Learning from your hands",
-    "comparing": "Comparing before and after",
-}
+_PLAYING_MAY_DO = (
+    "You may not need this: the page learns a deck as you play, and `marriage learn` from a few labelled hands."
+)
 
 
 def _run(request: "Request") -> "Result":
@@ -30,6 +28,7 @@ def _run(request: "Request") -> "Result":
     from rich.console import Console
 
     from vision.teaching import pipeline
+    from webapp.words.deck_wording import stage
 
     console, said = Console(stderr=True), set()
     columns = (
@@ -42,11 +41,11 @@ def _run(request: "Request") -> "Result":
 
         def show(now: "Progress") -> None:
             left = "" if now.seconds_left is None else "about {}:{:02} left".format(*divmod(now.seconds_left, 60))
-            bar.update(task, completed=now.done, description=_STAGES[now.stage], left=left)
+            bar.update(task, completed=now.done, description=stage(now.stage), left=left)
             # A log has no bar, so it gets a line for each stage and each tenth.
             if not console.is_terminal and (mark := (now.stage, int(now.done * 10))) not in said:
                 said.add(mark)
-                typer.echo(f"{now.done:4.0%}  {_STAGES[now.stage]}{left and ', '}{left}", err=True)
+                say(f"{now.done:4.0%}  {stage(now.stage)}{left and ', '}{left}", err=True)
 
         return pipeline.teach(data_folder(), request, show)
 
@@ -67,15 +66,23 @@ def _report(result: "Result") -> Iterator[str]:
     yield f"Read with it: marriage read --deck {shlex.quote(result.name)} PHOTO"
 
 
-def _table_hands(link: str, folder: Path) -> Path:
+@contextmanager
+def _table_hands(link: str | None) -> Iterator[tuple[Path, ...]]:
     from webapp.exchange.labelled_hands import write_table_hands
     from webapp.store.database import StorageError
 
+    if link is None:
+        yield ()
+        return
+    folder = data_folder() / f"table-hands-{os.getpid()}"
     try:
-        write_table_hands(data_folder(), link, folder)
-    except (StorageError, OSError) as error:
-        refuse(error)
-    return folder
+        try:
+            write_table_hands(data_folder(), link, folder)
+        except (StorageError, OSError) as error:
+            refuse(error)
+        yield (folder,)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def teach(
@@ -99,15 +106,16 @@ def teach(
     from vision.decks import DeckShelf
     from vision.teaching.pipeline import Request
 
+    if folder:
+        say(_PLAYING_MAY_DO, err=True)
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            labelled = *(hands or ()), *([] if table is None else [_table_hands(table, Path(scratch))])
-            result = _run(Request(name, folder, labelled, trust_order, effort, threads))
+        with _table_hands(table) as confirmed:
+            result = _run(Request(name, folder, (*(hands or ()), *confirmed), trust_order, effort, threads))
     except TeachError as error:
         for fault in error.faults:
-            typer.echo(f"Error: {fault}", err=True)
+            say(f"Error: {fault}", err=True)
         if any(fault.is_doubt for fault in error.faults):
-            typer.echo("If the cards are right as they lie, add --trust-order.", err=True)
+            say("If the cards are right as they lie, add --trust-order.", err=True)
         raise typer.Exit(BAD_INPUT) from error
-    typer.echo(f"The cards that were cut out: {DeckShelf(data_folder()).open(name).sheet}")
-    typer.echo("\n".join(_report(result)))
+    say(f"The cards that were cut out: {DeckShelf(data_folder()).open(name).sheet}")
+    say("\n".join(_report(result)))

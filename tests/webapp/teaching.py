@@ -1,19 +1,22 @@
 """What the tests of the teaching pages share."""
 
 import time
+from contextlib import closing
 from functools import cache
 
 from tests.hand_photos import encoded
 from tests.suit_photos import invented_deck, suit_cards, suit_pixels
 from vision.classes import RANKS
 from vision.cutting.faults import PHOTO_NAMES
+from webapp.store import database, suit_photos, tables
 
 SUITS = PHOTO_NAMES[:4]
 
 
 @cache
-def suit_jpeg(suit, ranks=RANKS):
-    return encoded(suit_pixels(suit_cards(suit[0].upper(), ranks), invented_deck({})), quality=90)
+def suit_jpeg(suit, ranks=RANKS, foreign=False):
+    deck = invented_deck() if foreign else invented_deck({})
+    return encoded(suit_pixels(suit_cards(suit[0].upper(), ranks), deck), quality=90)
 
 
 def send_suit(phone, suit, jpeg=None):
@@ -24,6 +27,15 @@ def open_teaching(phone):
     phone.open(phone.table)
     phone.tap("#deck")
     phone.tap("#teach")
+
+
+def store_suits(phone, folder):
+    """Without the slow checks, which have tests of their own."""
+    with closing(database.connect(folder / database.FILE_NAME)) as db:
+        table = tables.by_secret(db, phone.table.split("/")[2])
+        for suit in SUITS:
+            suit_photos.save(db, table, suit, suit_jpeg(suit), suit_jpeg(suit), ())
+    open_teaching(phone)
 
 
 def wait_for(phone, selector):

@@ -10,10 +10,11 @@ from webapp.store.database import Db
 
 @dataclass(frozen=True)
 class SuitPhoto:
-    """`doubts` are about the order or the suit, on which a player may overrule the models."""
+    """`doubts` are about the order or the suit. They become `overruled` once a player has looked and disagrees."""
 
     id: int
     doubts: tuple[Fault, ...]
+    overruled: tuple[Fault, ...] = ()
 
 
 def save(db: Db, table: Table, suit: str, jpeg: bytes, cut_outs: bytes, doubts: tuple[Fault, ...]) -> None:
@@ -23,11 +24,22 @@ def save(db: Db, table: Table, suit: str, jpeg: bytes, cut_outs: bytes, doubts: 
     )
 
 
+def save_doubts(db: Db, photo: SuitPhoto) -> None:
+    listed = [asdict(doubt) | {"overruled": doubt in photo.overruled} for doubt in photo.doubts + photo.overruled]
+    db.execute("UPDATE suit_photos SET doubts = ? WHERE id = ?", (json.dumps(listed), photo.id))
+
+
 def by_suit(db: Db, table: Table) -> dict[str, SuitPhoto]:
+    """In the order in which they were sent."""
     rows = db.execute("SELECT id, suit, doubts FROM suit_photos WHERE table_id = ? ORDER BY id", (table.id,))
     return {
-        row["suit"]: SuitPhoto(row["id"], tuple(Fault(**doubt) for doubt in json.loads(row["doubts"]))) for row in rows
+        row["suit"]: SuitPhoto(row["id"], _doubts(row["doubts"], False), _doubts(row["doubts"], True)) for row in rows
     }
+
+
+def _doubts(text: str, overruled: bool) -> tuple[Fault, ...]:
+    listed = [each for each in json.loads(text) if each.get("overruled", False) == overruled]
+    return tuple(Fault(each["code"], each["values"]) for each in listed)
 
 
 def jpegs(db: Db, table: Table) -> dict[str, bytes]:
@@ -40,5 +52,9 @@ def cut_outs(db: Db, table: Table, photo_id: int) -> bytes | None:
     return bytes(row["cut_outs"]) if row else None
 
 
-def drop(db: Db, table: Table, *suits: str) -> None:
-    db.executemany("DELETE FROM suit_photos WHERE table_id = ? AND suit = ?", [(table.id, suit) for suit in suits])
+def drop(db: Db, table: Table, suit: str) -> None:
+    db.execute("DELETE FROM suit_photos WHERE table_id = ? AND suit = ?", (table.id, suit))
+
+
+def drop_all(db: Db, table_id: int) -> None:
+    db.execute("DELETE FROM suit_photos WHERE table_id = ?", (table_id,))

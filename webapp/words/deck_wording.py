@@ -31,7 +31,7 @@ def time_left(seconds: int) -> str:
 
 
 def fault(found: Fault) -> str:
-    values = {"found": "", "rows": "", "row": "", "place": "", "rank": "", "seen": "", "command": "", **found.values}
+    values = dict.fromkeys(("found", "most", "rows", "row", "place", "rank", "seen", "command"), "") | found.values
     at = _("Card {place} of row {row}", place=values["place"], row=values["row"])
     rank, seen = values["rank"], suit(str(values["seen"]))
     misplaced = _("{at} looks like the {seen}, where the {rank} belongs.", at=at, seen=seen, rank=rank)
@@ -51,7 +51,15 @@ def fault(found: Fault) -> str:
         "blank_joker": _("{at} has no mark in its corner to read it by. Leave it out.", at=at),
         "no_indices": _("No rank and suit were found in the cards' corners. A deck needs them to be read."),
         "busy": busy(),
-        "no_train_extra": _("To teach a deck, first run this on the computer: {command}", command=values["command"]),
+        "not_jokers": _("These are ordinary cards. Photograph only the printed jokers."),
+        "ordinary_joker": _("{at} looks like an ordinary card.", at=at),
+        "too_many_jokers": _("Photograph at most {most}; one of each design is enough.", most=values["most"]),
+        "no_train_extra": _(
+            "Teaching needs PyTorch, which takes the internet and up to 6 GB of disk to install. "
+            "Run this on the computer: {command}",
+            command=values["command"],
+        ),
+        "intel_mac": _("Teaching needs PyTorch, which does not run on Macs with an Intel processor."),
     }.get(found.code) or _("The deck could not be taught: {cause}", cause=str(found))
     return f"{suit(str(values['suit'])).capitalize()}: {sentence}" if "suit" in values else sentence
 

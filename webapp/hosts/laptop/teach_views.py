@@ -1,28 +1,30 @@
-"""Teaching a deck from a phone: the photos, the cut-outs to confirm, the progress and the outcome."""
+"""Teaching a deck from a phone: the last look at its cards, the progress and the outcome."""
 
 from typing import cast
 
-from flask import Blueprint, abort, current_app, redirect, render_template, url_for
+from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from vision.cutting.faults import PHOTO_NAMES, TeachError, missing_extra
+from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
 from webapp.exchange import labelled_hands
-from webapp.hosts.laptop.teacher import Files, Run, Teacher, TeacherBusy
+from webapp.hosts.laptop import deck_hands, suit_views
+from webapp.hosts.laptop.runs import Run
+from webapp.hosts.laptop.teacher import Files, Teacher, TeacherBusy
 from webapp.records.table import Table
-from webapp.store import suit_photos
+from webapp.store import suit_photos, tables
 from webapp.views.deck import play_with
 from webapp.web import forms
-from webapp.web.context import current_table, db, shelf, writing
+from webapp.web.context import current_table, db, shelf, watching, writing
 from webapp.web.forms import field
-from webapp.web.refusal import Busy, Refusal, changed_elsewhere
+from webapp.web.refusal import Busy, changed_elsewhere
 from webapp.words import deck_wording
-from webapp.words.i18n import _
 
-views = Blueprint("teach", __name__)
+views = Blueprint("teach", __name__, template_folder="templates")
+views.register_blueprint(suit_views.views)
 
-_SUIT = f"/teach/<any({', '.join(PHOTO_NAMES)}):suit>"
-_NEEDED = PHOTO_NAMES[:-1]
+_BEFORE_A_RUN = ("teach.check", "teach.start", "teach.again")
 
 
 def teacher() -> Teacher:
@@ -34,130 +36,138 @@ def teaching_run(table: Table) -> Run | None:
     return teacher().run_of(table.id)
 
 
-@views.get("/teach")
-def show() -> str:
+@views.app_template_global()
+def teaching_news() -> Run | None:
+    """A run of this page's table that has ended without anyone having heard."""
+    if "secret" not in g or (request.endpoint or "").startswith("teach.") or not teacher().has_news():
+        return None
+    table = None if watching() else tables.by_secret(db(), g.secret)
+    run = table and teaching_run(table)
+    return run if run and run.state != "running" and not run.told else None
+
+
+@views.before_request
+def _only_when_a_run_can_start() -> ResponseReturnValue | None:
+    """Nobody lays out four suits only to hear that they cannot be used."""
+    if request.blueprint != "teach.suits" and request.endpoint not in _BEFORE_A_RUN:
+        return None
     table = current_table()
-    run, taken = teacher().run_of(table.id), suit_photos.by_suit(db(), table)
-    revision = _revision(run, taken)
-    if run and run.state != "failed":
-        return render_template("teach_run.html", table=table, run=run, revision=revision)
-    faults = [*(run.faults if run else ()), *(doubt for photo in taken.values() for doubt in photo.doubts)]
+    if (run := teaching_run(table)) and (run.state == "running" or run.key == forms.form_key()):
+        return _to_run()
+    if (fault := missing_extra()) and request.method == "POST":
+        raise TeachError([fault])
+    return render_template("teach_setup.html", table=table, fault=fault) if fault else None
+
+
+@views.get("/teach")
+def show() -> Response:
+    return _to_run() if teaching_run(current_table()) else suit_views.to_next_step()
+
+
+@views.get("/teach/check")
+def check() -> ResponseReturnValue:
+    table = current_table()
+    run, taken = teaching_run(table), suit_photos.by_suit(db(), table)
+    if suit_views.unsettled(taken):
+        return suit_views.to_next_step()
+    earlier = run if run and run.from_photos and run.state != "taught" else None
     return render_template(
-        "teach.html",
+        "teach_check.html",
         table=table,
-        run=run,
-        revision=revision,
         suits=PHOTO_NAMES,
         taken=taken,
-        shown=forms.digest(taken),
-        next_suit=next((suit for suit in _NEEDED if suit not in taken), None),
-        doubted=any(fault.is_doubt for fault in faults),
-        hands=len(list(labelled_hands.confirmed_hands(db(), table))),
+        name=earlier.name if earlier else "",
+        faults=earlier.faults if earlier else (),
+        hands=any(labelled_hands.confirmed_hands(db(), table)),
         longest_name=LONGEST_NAME,
-        no_extra=missing_extra(),
     )
-
-
-@views.get("/teach/pulse")
-def pulse() -> Response:
-    table = current_table()
-    return Response(_revision(teacher().run_of(table.id), suit_photos.by_suit(db(), table)), mimetype="text/plain")
-
-
-@views.post(_SUIT)
-def upload(suit: str) -> Response:
-    from webapp.hosts.laptop.suit_check import check_suit  # needs the reader's libraries
-
-    file = forms.upload("photo")
-    current_table()  # before the slow part
-    checked = current_app.extensions["photo_queue"].examine(
-        file.stream, file.filename or "", lambda photo: check_suit(photo, suit)
-    )
-    with writing() as table:
-        suit_photos.save(db(), table, suit, checked.jpeg, checked.cut_outs, checked.doubts)
-    if (run := teacher().run_of(table.id)) and run.state == "failed":
-        teacher().dismiss(table.id)
-    return _to_teaching()
-
-
-@views.post(f"{_SUIT}/remove")
-def remove(suit: str) -> Response:
-    with writing() as table:
-        suit_photos.drop(db(), table, suit)
-    return _to_teaching()
-
-
-@views.get("/teach/cut-outs/<id:photo_id>")
-def cut_outs(photo_id: int) -> Response:
-    jpeg = suit_photos.cut_outs(db(), current_table(), photo_id) or abort(404)
-    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
 
 
 @views.post("/teach")
 def start() -> Response:
     name = checked_name(field("name"))
     with writing() as table:
-        if not _is_repeat(table, name):
-            jpegs = suit_photos.jpegs(db(), table)
-            if field("shown") != forms.digest(suit_photos.by_suit(db(), table)):
-                raise changed_elsewhere()
-            if any(suit not in jpegs for suit in _NEEDED):
-                raise Refusal(_("Photograph all four suits first."))
-            # Other tables may be playing with the deck that has this name.
-            if shelf().has(name):
-                raise Refusal(_("There is already a deck called {name}. Choose another name.", name=name))
-            _start(table, name, [(f"{suit}.jpg", jpeg) for suit, jpeg in jpegs.items()])
-    return _to_teaching()
+        taken = suit_photos.by_suit(db(), table)
+        if field("shown") != forms.digest(taken) or suit_views.unsettled(taken):
+            raise changed_elsewhere()
+        shelf().check_room(name)  # other tables may be playing with a deck of this name
+        suits = {f"{suit}.jpg": jpeg for suit, jpeg in suit_photos.jpegs(db(), table).items()}
+    trusted = bool(field("trust_order")) or any(photo.overruled for photo in taken.values())
+    return _start(table, name, suits, trusted)
 
 
 @views.post("/teach/again")
 def again() -> Response:
-    with writing() as table:
-        if not _is_repeat(table, name := shelf().open(field("name")).name):
-            _start(table, name, None)
-    return _to_teaching()
+    return _start(current_table(), shelf().open(field("name")).name, {}, False)
 
 
-@views.post("/teach/cancel")
-def cancel() -> Response:
+@views.get("/teach/run")
+def progress() -> ResponseReturnValue:
     table = current_table()
-    if (run := teacher().run_of(table.id)) and run.state != "taught":
-        teacher().dismiss(table.id)
-    return _to_teaching() if run is None or run.from_photos else redirect(url_for("deck.show"), 303)
+    if not (run := teaching_run(table)):
+        return redirect(url_for("deck.show"), 303)
+    if not watching():
+        teacher().mark_told(table.id)
+    return render_template("teach_run.html", table=table, run=run, revision=_revision(run))
+
+
+@views.get("/teach/pulse")
+def pulse() -> Response:
+    return Response(_revision(teaching_run(current_table())), mimetype="text/plain")
+
+
+@views.get("/teach/stop")
+def ask_to_stop() -> ResponseReturnValue:
+    table = current_table()
+    run = teaching_run(table)
+    return render_template("teach_stop.html", table=table, run=run) if run and run.state == "running" else _to_run()
+
+
+@views.post("/teach/stop")
+def stop() -> Response:
+    if _run_meant(table := current_table()):
+        teacher().stop(table.id)
+    return _to_run()
+
+
+@views.post("/teach/later")
+def later() -> Response:
+    if _run_meant(table := current_table()):
+        teacher().mark_told(table.id)
+    return redirect(forms.own_path(field("back"), url_for("table.show")), 303)
 
 
 @views.post("/teach/finish")
 def finish() -> Response:
     table = current_table()
-    if (run := teacher().run_of(table.id)) and run.state == "taught":
-        if field("use"):
-            play_with(shelf().open(run.name))
-        if run.from_photos:
-            with writing():
-                suit_photos.drop(db(), table, *PHOTO_NAMES)
+    if field("use"):  # even if another phone has closed the result
+        play_with(shelf().open(field("use")))
+    if (run := _run_meant(table)) and run.state != "running":
         teacher().dismiss(table.id)
     return redirect(url_for("deck.show"), 303)
 
 
-def _start(table: Table, name: str, suits: Files | None) -> None:
-    if fault := missing_extra():
-        raise TeachError([fault])
-    with_hands = field("hands") and any(labelled_hands.confirmed_hands(db(), table))
-    hands = labelled_hands.files(db(), table) if with_hands else None
+def _start(table: Table, name: str, suits: Files, trust_order: bool) -> Response:
+    hands = deck_hands.files(db(), table, name) if field("hands") else {}
     try:
-        teacher().start(table.id, name, suits, hands, trust_order=bool(field("trust_order")))
+        teacher().start(table.id, Run(forms.form_key(), name, from_photos=bool(suits)), suits, hands, trust_order)
     except TeacherBusy as error:
-        raise Busy(deck_wording.busy()) from error
+        if not (run := teaching_run(table)) or run.state != "running":
+            raise Busy(deck_wording.busy()) from error
+    except OSError as error:
+        raise TeachError([Fault("cannot_write", {"cause": error.strerror or str(error)})]) from error
+    return _to_run()
 
 
-def _is_repeat(table: Table, name: str) -> bool:
-    run = teacher().run_of(table.id)
-    return run is not None and run.name == name and run.state != "failed"
+def _run_meant(table: Table) -> Run | None:
+    """An old page never stops or closes a later run."""
+    run = teaching_run(table)
+    return run if run and run.key == field("run") else None
 
 
-def _revision(run: Run | None, taken: dict[str, suit_photos.SuitPhoto]) -> str:
-    return forms.digest((run and (run.state, run.stage, run.percent), taken))
+def _revision(run: Run | None) -> str:
+    return forms.digest(run and (run.key, run.state, run.stage, run.percent))
 
 
-def _to_teaching() -> Response:
-    return redirect(url_for("teach.show"), 303)
+def _to_run() -> Response:
+    return redirect(url_for("teach.progress"), 303)
