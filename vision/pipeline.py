@@ -9,6 +9,7 @@ from vision.assemble.assignment import Assembled, assemble
 from vision.assemble.describing import described
 from vision.assemble.voting import name_cards
 from vision.assemble.warnings import count_warnings, is_colourless, photo_warnings
+from vision.joker_search import look_for_jokers
 from vision.options import ReadOptions, nearest_size
 from vision.piles.second_look import with_second_looks
 from vision.piles.table import with_piles
@@ -64,8 +65,11 @@ async def assemble_cards(
     cards = assemble(search.indices(), options.expect, options.sizes) if options.expect or options.sizes else []
     if await search.look_to_scale(_is_complete(cards, options)) or not cards:
         cards = assemble(search.indices(), options.expect, options.sizes)
+    if not _is_complete(cards, options) and await look_for_jokers(search, cards):
+        cards = assemble(search.indices(), options.expect, options.sizes)
     if _is_short(cards, options):
         await search.look_again()
+        await look_for_jokers(search, cards, thorough=True)
         cards = assemble(search.indices(), options.expect, options.sizes)
     if options.piles:
         cards = await with_second_looks(search, cards)

@@ -8,7 +8,9 @@ import numpy as np
 
 from vision import tuning
 from vision.arrays import as_complex, logit, median, sigmoid
+from vision.assemble.joker_faces import with_faces
 from vision.find.finder import Candidates, find_spines
+from vision.read.faces import Face
 from vision.read.index import Index, spines_of, without_repeats
 from vision.read.mirroring import reads_better_flipped
 from vision.read.reader import IndexReader
@@ -46,6 +48,8 @@ class IndexSearch:
         """Replaced by a mirrored one, if the photo proves to be."""
         self.candidates: dict[str, list[Candidates]] = defaultdict(list)
         """What each look gave, by the name of the finder's output, whether or not it proved an index."""
+        self.faces: list[Face] = []
+        """The jokers that were seen whole."""
         self._long_side = max(reader.picture.size)
         self._found: list[Index] = []
         self._zooms: list[float] = []
@@ -76,6 +80,10 @@ class IndexSearch:
         return min(pixels / length, _LARGEST_LOOK / self._long_side)
 
     def indices(self) -> list[Index]:
+        return with_faces(self.read_indices(), self.faces)
+
+    def read_indices(self) -> list[Index]:
+        """Without what the jokers' faces say."""
         if not (clear := _clear_lengths(self._found)):
             return self._found
         usual = median(clear)

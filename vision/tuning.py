@@ -47,6 +47,22 @@ MIRROR_SUSPICION = 0.7
 MIRROR_MARGIN = 5.0
 """How much better they must then read, all together."""
 
+# Jokers' faces: lengths here are in card lengths
+
+MOST_FACES = 64
+"""How many of the finder's candidates are tried as a joker's corner."""
+LEAST_FACE_ODDS = -2.0
+JOKER_FACE_COST = 1.0
+"""Training shows the reader more jokers, for each decoy, than a table does."""
+SAME_CORNER_DISTANCE = 0.11
+BLANK_CORNER_DISTANCE = 0.2
+"""A known card's blank corners are only guessed, so they explain candidates from further off."""
+SAME_FACE_DISTANCE = 0.16
+"""Between the middles of one joker, seen from its two ends."""
+JOKER_CORNER_REACH = 0.17
+JOKER_MARK_READ = 0.5
+"""A joker is always doubtful, unless a word or a star on it is this likely to be real."""
+
 # Assemble
 
 SPAN_SPREAD = 0.12

@@ -6,7 +6,7 @@ edge's own frame (see `crops`), from that corner, so their unit is the card's le
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, lengths
 from vision.read import crops
 
 CORNER_SPINE = np.array([(0.075, 0.04), (0.075, 0.23)])
@@ -30,11 +30,8 @@ def transforms(edges: Floats, mirrored: bool = False) -> Floats:
     return crops.transforms(edges[..., 0, :] + _MIDDLE @ frames, _FRAME @ frames)
 
 
-def edge_of(spine: Floats, card_length: float | None = None, mirrored: bool = False) -> Floats:
-    """The edge of the card that would have this as its CORNER_SPINE, stretched to the card's length if known."""
-    top, bottom = CORNER_SPINE
-    axes = crops.frame(spine, mirrored) / (bottom - top)[1]
-    if card_length:
-        axes *= card_length / (np.linalg.norm(axes[1]) + 1e-6)
-    corner = spine[0] - top @ axes
-    return np.array([corner, corner + axes[1]])
+def edges_of(spines: Floats, card_lengths: Floats, mirrored: bool = False) -> Floats:
+    """The edges of cards of these lengths, whose indices would start as these spines do."""
+    frames = crops.frame(spines, mirrored) * (card_lengths / (lengths(spines) + 1e-6))[:, None, None]
+    corners = spines[:, 0] - CORNER_SPINE[0] @ frames
+    return np.stack([corners, corners + frames[:, 1]], 1)

@@ -96,12 +96,10 @@ class _FinderOutputs(torch.nn.Module):
 class _ReaderOutputs(torch.nn.Module):
     def __init__(self, network: Any, widths: list[int]) -> None:
         super().__init__()
-        self.backbone, self.head, self.widths = network.model[:-1], network.model[-1], widths
+        self.network, self.widths = network, widths
 
     def forward(self, images: torch.Tensor) -> Any:
-        features = self.backbone(images)
-        first, *others = self.head(features)[1].split(self.widths, 1)
-        return first, features.flatten(1), *others
+        return self.network(images)[1].split(self.widths, 1)
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
@@ -140,5 +138,4 @@ def export_reader(
     network: torch.nn.Module, widths: dict[str, int], side: int, metadata: dict[str, str], path: Path
 ) -> None:
     """`widths` names the parts of the last layer, in order."""
-    twin, (first, *others) = _ReaderOutputs(copy.deepcopy(network).cpu(), list(widths.values())), widths
-    _export(twin, [first, "features", *others], side, metadata, path)
+    _export(_ReaderOutputs(copy.deepcopy(network).cpu(), list(widths.values())), list(widths), side, metadata, path)
