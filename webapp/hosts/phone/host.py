@@ -2,23 +2,26 @@
 
 import importlib
 import zlib
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import asynccontextmanager
 from typing import IO, TYPE_CHECKING
 
 from flask import Flask, request
 
-from vision.decks import TaughtDeck
+from vision.decks import USUAL, TaughtDeck
 from vision.errors import MAX_BYTES
 from vision.options import ReadOptions
 from webapp.hosts.phone import precompiled, views
 from webapp.hosts.phone.errors import NoHeic
 from webapp.hosts.phone.facts import facts
 from webapp.hosts.phone.task import Ask, Task
-from webapp.web.host import Host, ReadPhoto
+from webapp.web.context import shelf
+from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
 
 if TYPE_CHECKING:
+    from vision.runtime.protocols import Picture, Runtime
     from webapp.hosts.phone.reader import BrowserReader
 
 READINGS_KEY = "marriage.readings"
@@ -60,11 +63,11 @@ class PhoneHost(Host):
             raise Refusal(reason)
         data = upload.read(MAX_BYTES + 1)
         readings: Readings = request.environ[READINGS_KEY]
-        key = zlib.crc32(data), options
+        key, chosen = (zlib.crc32(data), options), deck or shelf().open(USUAL)
 
         async def read() -> ReadPhoto:
             await Ask("jobs")  # what the last hand taught counts for this one
-            return await (await self.reader()).read(data, name, options, deck)
+            return await (await self.reader()).read(data, name, options, chosen)
 
         if key not in readings:
             raise NotReadYet(key, read)
@@ -74,6 +77,18 @@ class PhoneHost(Host):
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def later(self, job: Job) -> None:
+        async def run() -> None:
+            await job(self._opened)
+
+        self.jobs.append(Task(run))
+
+    @asynccontextmanager
+    async def _opened(self, jpeg: bytes, deck: TaughtDeck) -> AsyncIterator[tuple["Runtime", "Picture"]]:
+        runtime, picture = await (await self.reader()).open(jpeg, deck)
+        yield runtime, picture
+        await Ask("close", picture.name)
 
     async def reader(self) -> "BrowserReader":
         """NumPy is unpacked only now: keeping scores does without it."""

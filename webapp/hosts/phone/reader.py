@@ -11,6 +11,7 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.decks import TaughtDeck
 from vision.errors import MAX_BYTES, ModelError, PhotoError, PhotoFault
+from vision.learning.adapter import recall_if_sound
 from vision.options import ReadOptions
 from vision.photo import metadata
 from vision.pipeline import read_cards
@@ -68,12 +69,19 @@ class BrowserPicture:
         return np.frombuffer(pixels, np.uint8).reshape(len(transforms), side, side, 4)
 
 
+def _runtime(deck: TaughtDeck) -> BrowserRuntime:
+    return BrowserRuntime(deck.models if deck.has_models else None)
+
+
 class BrowserReader:
-    async def read(self, data: bytes, name: str, options: ReadOptions, deck: TaughtDeck | None) -> ReadPhoto:
+    async def open(self, jpeg: bytes, deck: TaughtDeck) -> tuple[BrowserRuntime, BrowserPicture]:
+        """A stored photo, to learn from."""
+        return _runtime(deck), await BrowserPicture.decode(jpeg, STORED_SIDE)
+
+    async def read(self, data: bytes, name: str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
         try:
             picture, warnings = await _opened(data, name, options.side)
-            runtime = BrowserRuntime(deck.models if deck and deck.has_models else None)
-            reading = await read_cards(runtime, picture, options)
+            reading = await read_cards(_runtime(deck), picture, options, recall_if_sound(deck))
             stored = await Ask("jpeg", picture.name)
             await Ask("close", picture.name)
         except BrowserError as error:
