@@ -101,6 +101,12 @@ COUNT_SUPPORT = 2.0
 """What a count that comes out right unaided says for how the indices were shared among cards."""
 STAR_MISFIT = 5.0
 STAR_TURNING_COST = 1.0
+"""The worst misfit at which two stars are set upright as one joker's, and the cost of turning one."""
+JOKER_PICTURE_MARGIN = 0.12
+"""The share of the way between a joker's corner marks, at each end, that is not its picture."""
+LITTLE_CARD_SIZE = 0.85
+LITTLE_CARD_TURN = 0.5
+"""An index in that picture is taken for print if it is this much smaller than others, or this many radians askew."""
 
 # Name
 

@@ -12,6 +12,7 @@ from itertools import combinations
 from vision import tuning
 from vision.arrays import Floats
 from vision.assemble.groups import Group, Groups, clarity, score_groups
+from vision.assemble.little_cards import with_little_cards_doubted
 from vision.assemble.pairing import outlines, steadied
 from vision.assemble.partition import Option, best_partition
 from vision.assemble.stars import with_upright_stars
@@ -82,7 +83,7 @@ def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequenc
     """`expect` and `sizes` are as in `ReadOptions`."""
     if not indices:
         return []
-    indices = with_upright_stars(steadied(indices))
+    indices = with_little_cards_doubted(with_upright_stars(steadied(indices)))
     groups, proportions = score_groups(indices)
     choice = _best([(group, group.exists > 0.5) for group in groups.values() if group.fit >= 0])
     unaided = _count(choice)

@@ -12,6 +12,8 @@ from vision.read.index import Index
 
 _MARGINS = np.array([[0.36], [0.72]])
 """From the middle of an index to the card's side and to its end, in index lengths."""
+NEIGHBOURS = 7
+"""Enough nearby indices to outvote the little cards in a joker's own picture."""
 _FURTHEST = 2.2
 """In diagonals of the card: indices further apart are not compared."""
 _FROM_RIGHT, _TO_RIGHT = np.array([[False], [False], [True], [True]]), np.array([[False], [True], [False], [True]])
@@ -29,7 +31,7 @@ class Corner(NamedTuple):
 def steadied(indices: Sequence[Index]) -> list[Index]:
     """One crop says little about the size of its card, so each guess is pulled towards the photo's usual one.
 
-    A joker's word may be of any length, so its card is taken to be as large as its neighbour's.
+    A joker's word may be of any length, so its card is taken to be as large as its neighbours.
     """
     ranked = np.flatnonzero([index.real > 0.9 and not index.is_joker for index in indices])
     if len(ranked) < 3:
@@ -38,7 +40,7 @@ def steadied(indices: Sequence[Index]) -> list[Index]:
     sizes, centres = np.array([index.length for index in indices]), as_complex([index.centre for index in indices])
     steady = guessed * (median((guessed / sizes)[ranked]) * sizes / guessed) ** tuning.SIZE_SHRINKAGE
     for joker in np.flatnonzero([index.is_joker for index in indices]):
-        steady[joker] = steady[ranked[np.abs(centres[ranked] - centres[joker]).argmin()]]
+        steady[joker] = median(steady[ranked[np.abs(centres[ranked] - centres[joker]).argsort()[:NEIGHBOURS]]])
     factors = (steady / guessed).tolist()
     return [replace(i, across=i.across * by, along=i.along * by) for i, by in zip(indices, factors, strict=True)]
 

@@ -132,3 +132,26 @@ def test_a_usual_size_settles_only_close_calls_in_a_near_miss(real, sizes, count
 def test_a_tight_grid_of_one_card_is_solved():
     grid = [index for x in range(4) for y in range(3) for index in card("9S", ALL, x * 190, y * 270)]
     assert names(grid) == names(grid, 13) == ["9S"] * 12
+
+
+def among_others(indices):
+    others = [index for at, name in enumerate(("2S", "3S", "4S")) for index in card(name, "TL BR", 300 * at, 400)]
+    return [name for name in names(others + indices) if name[1] != "S"]
+
+
+def juggled(name, x, y, turn, size):
+    [index] = card(name, "TL", turn=turn)
+    return replace(index, spine=(index.spine - index.centre) * size + (x, y), along=index.along * size)
+
+
+@pytest.mark.parametrize(("turn", "size"), [(0, 0.7), (0.8, 1)])
+@pytest.mark.parametrize("corners", ["TL", "TR", "TL BR"])
+def test_little_cards_in_a_jokers_picture_are_not_cards(corners, turn, size):
+    aces = [juggled("AH", -20, 0, turn, size), juggled("AD", 25, 10, -turn, size)]
+    assert among_others(card("MAN", corners) + aces) == ["MAN"]
+    assert among_others(aces) == ["AD", "AH"]
+
+
+@pytest.mark.parametrize("place", [(50, 0, 0), (0, 70, 0), (50, 60, 0.2), (-20, 130, 1)])
+def test_a_card_laid_over_a_joker_is_still_a_card(place):
+    assert among_others(card("MAN", "TL") + card("AH", "TL BR", *place)) == ["AH", "MAN"]
