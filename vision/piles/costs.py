@@ -12,6 +12,7 @@ from functools import cache
 
 import numpy as np
 
+from vision.arrays import median
 from vision.piles.clumps import Clumps
 
 Pile = frozenset[int]
@@ -89,8 +90,8 @@ class Costs:
         gaps, turns = np.maximum(clumps.gaps, 0), clumps.turns
         # One table is neater than another: what is usual between nearest neighbours sets the scale.
         rows, nearest = np.arange(len(gaps)), (gaps + turns + np.diag(np.full(len(gaps), np.inf))).argmin(1)
-        gap_spread = 0.25 + 1.3 * min(float(np.median(gaps[rows, nearest])), 0.6)
-        self._turn_spread = 0.13 + 1.3 * min(float(np.median(turns[rows, nearest])), 0.25)
+        gap_spread = 0.25 + 1.3 * min(median(gaps[rows, nearest]), 0.6)
+        self._turn_spread = 0.13 + 1.3 * min(median(turns[rows, nearest]), 0.25)
         fanned = 1 - np.abs(clumps.bends)
         apart = _GAP_WEIGHT * np.log1p((gaps / gap_spread) ** 2)
         turned = _TURN_WEIGHT * np.log1p(turns**2 / (self._turn_spread**2 + (fanned + fanned[:, None]) / 6))

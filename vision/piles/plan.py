@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, median
 
 _USUAL_WIDTH = 0.69
 _SIZE_ERROR = 0.03
@@ -60,7 +60,7 @@ def _without_perspective(outlines: Floats) -> Floats:
     across, along = _sides(outlines)
     sizes = np.cbrt(np.abs(across[:, 0] * along[:, 1] - across[:, 1] * along[:, 0]) + 1e-9)
     terms = np.column_stack([outlines.mean(1), np.ones(len(outlines))])
-    fitted = _robust_fit(terms, sizes / np.median(sizes), _SIZE_ERROR, np.array([0, 0, 1]), np.array([4, 4, 1e-3]))
+    fitted = _robust_fit(terms, sizes / median(sizes), _SIZE_ERROR, np.array([0, 0, 1]), np.array([4, 4, 1e-3]))
     slope = fitted[:2] / fitted[2]
     slope *= _STEEPEST / max(np.abs(outlines @ slope).max(), _STEEPEST)
     return np.asarray(outlines / (1 + outlines @ slope)[..., None])
@@ -84,11 +84,11 @@ def _without_foreshortening(outlines: Floats) -> Floats:
 def plan_of(outlines: Floats) -> Plan:
     """`outlines` are cards × 4 × 2 pixels, each from the card's own top left to its top right and on round."""
     across, along = (side @ (1, 1j) for side in _sides(outlines))
-    if np.median((along * across.conj()).imag) < 0:
+    if median((along * across.conj()).imag) < 0:
         outlines = outlines * (-1, 1)
-    length = np.median(np.abs(along)) + 1e-9
+    length = median(np.abs(along)) + 1e-9
     flat = _without_foreshortening(_without_perspective((outlines - outlines.mean((0, 1))) / length))
     across, along = (side @ (1, 1j) for side in _sides(flat))
-    length = np.median(np.abs(along)) + 1e-9
-    width = float(np.clip(np.median(np.abs(across)) / length, 0.55, 0.8))
+    length = median(np.abs(along)) + 1e-9
+    width = float(np.clip(median(np.abs(across)) / length, 0.55, 0.8))
     return Plan(flat.mean(1) @ (1, 1j) / length, np.exp(1j * np.angle(along + 1j * across)), width)

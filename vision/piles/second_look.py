@@ -1,10 +1,10 @@
 """Reads again, each on its own, the hands of a table that lie far off or come close to a whole hand."""
 
 from collections.abc import Sequence
-from statistics import median
 
 import numpy as np
 
+from vision.arrays import median
 from vision.assemble.assignment import Assembled, assemble
 from vision.piles.grouping import group
 from vision.runtime.protocols import Box

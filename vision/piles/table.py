@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, median
 from vision.classes import JOKER
 from vision.piles.grouping import Grouping, group
 from vision.results import Notice, ReadCard, Reading, Regrouping
@@ -47,7 +46,7 @@ def _with_neighbours(possible: Sequence[ReadCard], cards: Sequence[ReadCard], si
 
 def _is_too_far(cards: Sequence[ReadCard], size: tuple[int, int]) -> bool:
     boxes = np.array([card.indices[0] for card in cards]) * size
-    return bool(median(np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1)) < _SHORTEST_INDEX)
+    return median(np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1)) < _SHORTEST_INDEX
 
 
 def _is_half_seen(card: ReadCard) -> bool:
