@@ -15,6 +15,7 @@ from vision.errors import MAX_BYTES
 from webapp.game.refusal import Forbidden
 from webapp.store import database, log, tables
 from webapp.views import (
+    carpet,
     deck,
     hand,
     history,
@@ -79,7 +80,7 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in (home, storage, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, round, hand, history, photos, players, settings, settle, deck, log_screen):
+    for screen in (table, round, hand, carpet, history, photos, players, settings, settle, deck, log_screen):
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor

@@ -11,10 +11,10 @@ import scoring
 from webapp.game.refusal import Overtaken, Refused
 from webapp.records.hand import CARDS
 from webapp.records.log import Logged
-from webapp.words import evening_actions, round_actions, rule_wording, storage_wording, wording
+from webapp.words import carpet_actions, evening_actions, round_actions, rule_wording, storage_wording, wording
 from webapp.words.i18n import _, digits
 
-_SUBJECTS = (evening_actions, round_actions, storage_wording)
+_SUBJECTS = (carpet_actions, evening_actions, round_actions, storage_wording)
 SUMMARIES = {kind: text for subject in _SUBJECTS for kind, text in subject.SUMMARIES.items()}
 REFUSALS = {code: text for subject in _SUBJECTS for code, text in subject.REFUSALS.items()}
 
