@@ -60,8 +60,15 @@ def check_serving(programs, folder):
             server.terminate()
 
 
+def check_site(programs, folder):
+    subprocess.run([programs / "marriage", "site", "site"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    kinds = {path.suffix for path in (folder / "site").rglob("*")}
+    assert (folder / "site/index.html").is_file(), "the site has no first page"
+    assert {".onnx", ".wasm"} <= kinds, f"the site has only {kinds}"
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        for check in (check_packages, check_reading, check_serving):
+        for check in (check_packages, check_reading, check_serving, check_site):
             check(Path(sys.argv[1]).absolute(), Path(name))
-    print("The installed copy reads a photo and serves the page.")
+    print("The installed copy reads a photo, serves the page and builds the site.")

@@ -48,10 +48,11 @@ def rank_shapes(cuts: Sequence[CutOut], suit: str, photo: str, usual: IndexPlace
 
 
 def odd_ranks(suits: Sequence[Sequence[RankShape]]) -> list[Fault]:
-    """Where only two suits disagree, both are named."""
+    """Where only two suits disagree, both are named, and only about letters: one suit is a poor judge of digits."""
     if len(suits) < 2:
         return []
     return [
         Fault("unlike_other_suits", suits[suit][at].where | {"rank": RANKS[at], "seen": RANKS[rank]})
         for suit, at, rank in unlike_the_rest([[shape.ink for shape in suit] for suit in suits])
+        if len(suits) > 2 or RANKS[at].isalpha() or RANKS[rank].isalpha()
     ]

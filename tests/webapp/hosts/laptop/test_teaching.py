@@ -46,6 +46,7 @@ def ready(phone, endless, tmp_path):
 
 def shelve(folder, name):
     shutil.copytree(shipped_models(), folder / "new")
+    (folder / "new/cards.json").write_text("[]")
     DeckShelf(folder).keep(name, folder / "new")
 
 
