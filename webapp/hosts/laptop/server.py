@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from waitress.server import create_server
 
 from webapp.app import MAX_REQUEST_BYTES
-from webapp.hosts.laptop import network
+from webapp.hosts.laptop import network, uploads
 from webapp.hosts.laptop.host import MAX_WAITING, create_app
 from webapp.store.database import StorageError
 
@@ -43,7 +43,9 @@ class Server:
             connection_limit=200,  # a browser keeps up to six open
             max_request_body_size=MAX_REQUEST_BYTES + 4_000_000,  # just over, so that the app words the refusal
             clear_untrusted_proxy_headers=False,  # they tell a tunnel's visitors from the host's own browser
+            outbuf_overflow=2**31 - 1,  # replies wait in memory, so that a full disk stops no export
         )
+        self._waitress.channel_class = uploads.Channel  # type: ignore[union-attr]
 
     def run(self) -> None:
         """Serve until interrupted."""
