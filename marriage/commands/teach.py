@@ -28,7 +28,7 @@ def _run(request: "Request") -> "Result":
     from rich.console import Console
 
     from vision.teaching import pipeline
-    from webapp.words.deck_wording import stage
+    from webapp.words.teach_wording import stage
 
     console, said = Console(stderr=True), set()
     columns = (

@@ -31,9 +31,6 @@ class TaughtCard:
     place: IndexPlace
 
 
-Card = TaughtCard
-
-
 def _photos_in(folder: Path) -> dict[str, list[Path]]:
     try:
         files = sorted(path for path in folder.iterdir() if path.suffix.lower() not in _SIDE_FILES)

@@ -19,10 +19,11 @@ from webapp.web import forms
 from webapp.web.context import current_table, db, shelf, watching, writing
 from webapp.web.forms import field
 from webapp.web.refusal import Busy, changed_elsewhere
-from webapp.words import deck_wording
+from webapp.words import teach_wording
 
 views = Blueprint("teach", __name__, template_folder="templates")
 views.register_blueprint(suit_views.views)
+views.record_once(lambda state: state.app.jinja_env.globals.update(teach_wording=teach_wording))
 
 _BEFORE_A_RUN = ("teach.check", "teach.start", "teach.again")
 
@@ -153,7 +154,7 @@ def _start(table: Table, name: str, suits: Files, trust_order: bool) -> Response
         teacher().start(table.id, Run(forms.form_key(), name, from_photos=bool(suits)), suits, hands, trust_order)
     except TeacherBusy as error:
         if not (run := teaching_run(table)) or run.state != "running":
-            raise Busy(deck_wording.busy()) from error
+            raise Busy(teach_wording.busy()) from error
     except OSError as error:
         raise TeachError([Fault("cannot_write", {"cause": error.strerror or str(error)})]) from error
     return _to_run()
