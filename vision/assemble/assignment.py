@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from vision import tuning
-from vision.arrays import Floats
+from vision.arrays import Floats, sigmoid
 from vision.assemble.groups import Group, Groups, clarity, score_groups
 from vision.assemble.little_cards import with_little_cards_doubted
 from vision.assemble.pairing import outlines, steadied
@@ -95,11 +95,15 @@ def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequenc
     support = tuning.COUNT_SUPPORT * (unaided == wanted)
     margins = iter(_grouping_margins([group for group, counted in choice if counted], groups))
     ordered = [sorted(group.corners, key=lambda corner: -clarity(indices[corner.place])) for group, _ in choice]
+    # Where the count has put a likely card out, any that is hardly likelier may be the one too many instead.
+    ousted = max((group.exists / (1 - group.exists) for group, counted in choice if not counted), default=0)
     cards = []
     for (group, counted), corners, outline in zip(
         choice, ordered, outlines(indices, ordered, proportions), strict=True
     ):
-        whole = min(group.exists, 1 / (1 + math.exp(-next(margins) - support))) if counted else group.exists
+        whole = group.exists
+        if counted:
+            whole = min(whole / (whole + (1 - whole) * max(ousted, 1)), float(sigmoid(next(margins) + support)))
         members = tuple(indices[corner.place] for corner in corners)
         cards.append(Assembled(members, outline, counted, whole, filler=counted and group.exists <= 0.5))
     return cards

@@ -155,3 +155,9 @@ def test_little_cards_in_a_jokers_picture_are_not_cards(corners, turn, size):
 @pytest.mark.parametrize("place", [(50, 0, 0), (0, 70, 0), (50, 60, 0.2), (-20, 130, 1)])
 def test_a_card_laid_over_a_joker_is_still_a_card(place):
     assert among_others(card("MAN", "TL") + card("AH", "TL BR", *place)) == ["AH", "MAN"]
+
+
+def test_a_card_that_only_just_beat_one_too_many_is_doubtful():
+    kept = [*card("9S", "TL BR"), faint("4H", 0.99, 500)]
+    assert doubts(read(kept, 2)) == [("4H", False), ("9S", False)]
+    assert doubts(read([*kept, faint("5H", 0.97, 1000)], 2)) == [("4H", True), ("9S", False)]
