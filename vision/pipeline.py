@@ -47,8 +47,13 @@ def _first_side(picture: Picture, options: ReadOptions) -> float:
 def _is_complete(cards: Sequence[Assembled], options: ReadOptions) -> bool:
     """Whether these are a whole hand beyond doubt."""
     sizes = (options.expect,) if options.expect else options.sizes
-    clear = all(card.whole >= tuning.SURE for card in cards if card.counted)
+    clear = all(card.whole >= tuning.SURE if card.counted else card.whole <= 0.5 for card in cards)
     return clear and bool(sizes) and sum(card.counted for card in cards) == max(sizes)
+
+
+def _hints_at_a_joker(search: IndexSearch) -> bool:
+    """Its monogram or its little cards may have been read as a card, and so made the count come right."""
+    return any((look.scores > tuning.JOKER_HINT_SCORE).any() for look in search.candidates.get("corners", ()))
 
 
 def _is_short(cards: Sequence[Assembled], options: ReadOptions) -> bool:
@@ -65,7 +70,7 @@ async def assemble_cards(
     cards = assemble(search.indices(), options.expect, options.sizes) if options.expect or options.sizes else []
     if await search.look_to_scale(_is_complete(cards, options)) or not cards:
         cards = assemble(search.indices(), options.expect, options.sizes)
-    if not _is_complete(cards, options) and await look_for_jokers(search, cards):
+    if (_hints_at_a_joker(search) or not _is_complete(cards, options)) and await look_for_jokers(search, cards):
         cards = assemble(search.indices(), options.expect, options.sizes)
     if _is_short(cards, options):
         await search.look_again()

@@ -21,6 +21,8 @@ LARGEST_INDEX_PIXELS = 40
 """Indices outside this range in every view so far call for another look."""
 SMALLEST_PIXELS_IN_WHOLE_HAND = 13
 """The same, once a whole hand has been found beyond doubt."""
+JOKER_HINT_SCORE = 0.3
+"""The finder's score for a joker's corner at which even such a hand is searched for jokers."""
 INDEX_SIZE_RANGE = 1.7
 """How many times larger or smaller than the photo's usual index another may be, without being doubted."""
 JOKER_SIZE_RANGE = 2.1
