@@ -15,7 +15,7 @@ from webapp.app import build_app
 from webapp.hosts.phone import views
 from webapp.hosts.phone.cookies import CookieJar
 from webapp.hosts.phone.facts import ENVIRON_KEY, Facts
-from webapp.hosts.phone.host import READINGS_KEY, NotReadYet, PhoneHost, Readings
+from webapp.hosts.phone.host import OUTCOMES_KEY, MustWait, Outcomes, PhoneHost, load_reader
 from webapp.hosts.phone.task import Task
 from webapp.words import i18n, wording
 
@@ -52,10 +52,7 @@ class Bridge:
         return self._host.jobs.pop(0) if self._host.jobs else None
 
     def warm_up(self) -> Task:
-        async def load() -> None:
-            await self._host.reader()
-
-        return Task(load)
+        return Task(load_reader)
 
     def round_is_open(self) -> Task:
         async def look() -> bool:
@@ -64,21 +61,21 @@ class Bridge:
 
         return Task(look)
 
-    async def _answer(self, asked: dict[str, Any], body: Path, readings: Readings) -> dict[str, object]:
+    async def _answer(self, asked: dict[str, Any], body: Path, outcomes: Outcomes) -> dict[str, object]:
         # The last attempt was thrown away, and its failure may have been only a block that was not loaded.
-        for failed in [key for key, outcome in readings.items() if isinstance(outcome, Exception)]:
-            del readings[failed]
+        for failed in [key for key, outcome in outcomes.items() if isinstance(outcome, Exception)]:
+            del outcomes[failed]
         while True:
             try:
-                return self._dispatch(asked, body, readings)
-            except NotReadYet as waiting:
-                key, read = waiting.key, waiting.read
+                return self._dispatch(asked, body, outcomes)
+            except MustWait as waiting:
+                key, work = waiting.key, waiting.work
             try:
-                readings[key] = await read()
+                outcomes[key] = await work()
             except Exception as error:  # raised again inside the request, where the app words it
-                readings[key] = error
+                outcomes[key] = error
 
-    def _dispatch(self, asked: dict[str, Any], body: Path, readings: Readings) -> dict[str, object]:
+    def _dispatch(self, asked: dict[str, Any], body: Path, outcomes: Outcomes) -> dict[str, object]:
         address, known = urlsplit(asked["path"]), Facts(**asked["facts"])
         with body.open("rb") as stream:
             environ = _ENVIRON | {
@@ -91,7 +88,7 @@ class Bridge:
                 "HTTP_COOKIE": self._cookies.header(),
                 "wsgi.input": stream,
                 ENVIRON_KEY: known,
-                READINGS_KEY: readings,
+                OUTCOMES_KEY: outcomes,
             }
             started: list[Any] = []
             chunks = self._app(environ, lambda status, headers: started.extend((status, headers)))  # type: ignore[arg-type]

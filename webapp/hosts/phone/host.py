@@ -1,10 +1,12 @@
 """The phone as a host: one player's browser, which reads photos in its own time."""
 
 import importlib
+import sys
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
-from typing import IO, TYPE_CHECKING
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeVar, cast
 
 from flask import Flask, request
 
@@ -22,17 +24,47 @@ from webapp.words.i18n import _
 
 if TYPE_CHECKING:
     from vision.runtime.protocols import Picture, Runtime
-    from webapp.hosts.phone.reader import BrowserReader
 
-READINGS_KEY = "marriage.readings"
-Readings = dict[Hashable, ReadPhoto | Exception]
+OUTCOMES_KEY = "marriage.outcomes"
+Outcomes = dict[Hashable, object]
+"""What a request has waited for so far: each value, or its exception."""
+
+_READER = "webapp.hosts.phone.reader"
+_Value = TypeVar("_Value")
 
 
-class NotReadYet(BaseException):
-    """Ends a request, past all of Flask's handlers, so that the bridge can await `read` and send it again."""
+class MustWait(BaseException):
+    """Ends a request, past all of Flask's handlers, so that the bridge can await `work` and send it again."""
 
-    def __init__(self, key: Hashable, read: Callable[[], Awaitable[ReadPhoto]]) -> None:
-        self.key, self.read = key, read
+    def __init__(self, key: Hashable, work: Callable[[], Awaitable[object]]) -> None:
+        self.key, self.work = key, work
+
+
+def _awaited(key: Hashable, work: Callable[[], Awaitable[_Value]]) -> _Value:
+    outcomes: Outcomes = request.environ[OUTCOMES_KEY]
+    if key not in outcomes:
+        raise MustWait(key, work)
+    if isinstance(outcome := outcomes[key], Exception):
+        raise outcome
+    return cast(_Value, outcome)
+
+
+async def load_reader() -> None:
+    """Await this before importing `reader`. NumPy is unpacked only now, since keeping scores does without it."""
+    if _READER not in sys.modules:
+        await Ask("numpy")
+        importlib.invalidate_caches()
+        importlib.import_module(_READER)
+
+
+@asynccontextmanager
+async def _opened(jpeg: bytes, deck: TaughtDeck) -> AsyncIterator[tuple["Runtime", "Picture"]]:
+    await load_reader()
+    from webapp.hosts.phone.reader import BrowserPicture, BrowserRuntime
+
+    picture = await BrowserPicture.decode(jpeg, ReadOptions().side)
+    yield BrowserRuntime(deck), picture
+    await picture.close()
 
 
 class PhoneHost(Host):
@@ -40,8 +72,7 @@ class PhoneHost(Host):
 
     def __init__(self) -> None:
         self.jobs: list[Task] = []
-        """Left by the request in hand, to be run once it is stored and shown."""
-        self._reader: BrowserReader | None = None
+        """Left by requests, to be run once their replies are stored and shown."""
 
     def register(self, app: Flask) -> None:
         app.config["SESSION_REFRESH_EACH_REQUEST"] = False  # or every page would be a write
@@ -61,41 +92,37 @@ class PhoneHost(Host):
     def read_photo(self, upload: IO[bytes], name: str, options: ReadOptions, deck: TaughtDeck | None) -> ReadPhoto:
         if reason := self.no_camera():
             raise Refusal(reason)
-        data = upload.read(MAX_BYTES + 1)
-        readings: Readings = request.environ[READINGS_KEY]
-        key, chosen = (zlib.crc32(data), options), deck or shelf().open(USUAL)
+        data, chosen = upload.read(MAX_BYTES + 1), deck or shelf().open(USUAL)
 
         async def read() -> ReadPhoto:
             await Ask("jobs")  # what the last hand taught counts for this one
-            return await (await self.reader()).read(data, name, options, chosen)
+            await load_reader()
+            from webapp.hosts.phone.reader import read_photo
 
-        if key not in readings:
-            raise NotReadYet(key, read)
-        if isinstance(outcome := readings[key], NoHeic):
+            return await read_photo(data, name, options, chosen)
+
+        try:
+            return _awaited((zlib.crc32(data), options), read)
+        except NoHeic:
             message = _("{name}: this browser cannot open HEIC. Use Camera here, or save photos as JPEG.", name=name)
-            raise Refusal(message)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+            raise Refusal(message) from None
 
     def later(self, job: Job) -> None:
         async def run() -> None:
-            await job(self._opened)
+            await job(_opened)
 
         self.jobs.append(Task(run))
 
-    @asynccontextmanager
-    async def _opened(self, jpeg: bytes, deck: TaughtDeck) -> AsyncIterator[tuple["Runtime", "Picture"]]:
-        runtime, picture = await (await self.reader()).open(jpeg, deck)
-        yield runtime, picture
-        await Ask("close", picture.name)
+    def check_models(self, folder: Path) -> None:
+        if self.no_camera():
+            return
+        models = {path.name: path.read_bytes() for path in folder.glob("*.onnx")}
 
-    async def reader(self) -> "BrowserReader":
-        """NumPy is unpacked only now: keeping scores does without it."""
-        await Ask("numpy")
-        if not self._reader:
-            importlib.invalidate_caches()
-            from webapp.hosts.phone.reader import BrowserReader
+        async def check() -> None:
+            await load_reader()
+            from webapp.hosts.phone.reader import load_model
 
-            self._reader = BrowserReader()
-        return self._reader
+            for name, content in models.items():
+                await load_model(f"trial/{zlib.crc32(content)}/{name}", content)
+
+        _awaited("models", check)

@@ -28,25 +28,29 @@ def _flat(array: Floats, kind: type[np.floating[Any]]) -> memoryview:
     return np.ascontiguousarray(array, kind).reshape(-1).data
 
 
+async def load_model(name: str, content: bytes) -> None:
+    try:
+        await Ask("load", name, content)
+    except BrowserError as error:
+        raise ModelError(f"{Path(name).name}: cannot be loaded ({error})") from error
+
+
 class BrowserRuntime:
-    def __init__(self, models: Path | None) -> None:
-        """`models` is a taught deck's folder, whose files never change."""
-        self._models = models
+    def __init__(self, deck: TaughtDeck) -> None:
+        self._deck = deck
 
     async def run(self, role: Role, inputs: Mapping[str, Floats]) -> Mapping[str, Floats]:
         tensors = {name: {"shape": array.shape, "data": _flat(array, np.float32)} for name, array in inputs.items()}
-        outputs = await Ask("run", await self._loaded(role), tensors)
+        outputs = await Ask("run", await self._model(role), tensors)
         return {name: np.frombuffer(each["data"], np.float32).reshape(each["shape"]) for name, each in outputs.items()}
 
-    async def _loaded(self, role: Role) -> str:
-        if not self._models:
+    async def _model(self, role: Role) -> str:
+        """The worker knows a shipped model by its role, and a taught one by its path, whose file never changes."""
+        if not self._deck.has_models:
             return role
-        path = self._models / f"{role}.onnx"
-        try:
-            if not await Ask("has", str(path)):
-                await Ask("load", str(path), path.read_bytes())
-        except (BrowserError, OSError) as error:
-            raise ModelError(f"{path.name}: cannot be loaded ({error})") from error
+        path = self._deck.models / f"{role}.onnx"
+        if not await Ask("has", str(path)):
+            await load_model(str(path), path.read_bytes())
         return str(path)
 
 
@@ -68,26 +72,21 @@ class BrowserPicture:
         pixels = await Ask("crops", self.name, _flat(transforms, np.float64), side) if len(transforms) else b""
         return np.frombuffer(pixels, np.uint8).reshape(len(transforms), side, side, 4)
 
+    async def close(self) -> None:
+        await Ask("close", self.name)
 
-def _runtime(deck: TaughtDeck) -> BrowserRuntime:
-    return BrowserRuntime(deck.models if deck.has_models else None)
 
-
-class BrowserReader:
-    async def open(self, jpeg: bytes, deck: TaughtDeck) -> tuple[BrowserRuntime, BrowserPicture]:
-        """A stored photo, to learn from."""
-        return _runtime(deck), await BrowserPicture.decode(jpeg, STORED_SIDE)
-
-    async def read(self, data: bytes, name: str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
-        try:
-            picture, warnings = await _opened(data, name, options.side)
-            reading = await read_cards(_runtime(deck), picture, options, recall_if_sound(deck))
-            stored = await Ask("jpeg", picture.name)
-            await Ask("close", picture.name)
-        except BrowserError as error:
-            raise ModelError(str(error)) from error
-        reading = replace(reading, warnings=(*warnings, *reading.warnings))
-        return ReadPhoto(reading, bytes(stored["data"]), *stored["size"])
+async def read_photo(data: bytes, name: str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
+    try:
+        adapter = recall_if_sound(deck)
+        picture, warnings = await _opened(data, name, options.side)
+        reading = await read_cards(BrowserRuntime(deck), picture, options, adapter)
+        stored = await Ask("jpeg", picture.name)
+        await picture.close()
+    except BrowserError as error:
+        raise ModelError(str(error)) from error
+    reading = replace(reading, warnings=(*warnings, *reading.warnings))
+    return ReadPhoto(reading, bytes(stored["data"]), *stored["size"])
 
 
 async def _opened(data: bytes, name: str, side: int) -> tuple[BrowserPicture, tuple[Notice, ...]]:

@@ -26,6 +26,8 @@ let numpy;
 /** @type {Promise<unknown> | undefined} */
 let saved;
 let jobs = Promise.resolve();
+/** @type {Set<(value: unknown) => void>} Each ends the wait before a job. */
+const delays = new Set();
 let underWay = 0;
 let uploads = 0;
 
@@ -40,7 +42,10 @@ const page = connect(self, {
 /** @type {Record<string, (...args: any[]) => Promise<unknown>>} What Python may wait for, besides the reader's worker. */
 const offered = {
   numpy: () => (numpy ??= bytesOf(release.files.numpy).then((bundle) => unpack(pyodide.FS, bundle))),
-  jobs: () => jobs,
+  jobs: () => {
+    for (const end of delays) end(true);
+    return jobs;
+  },
 };
 
 /**
@@ -95,9 +100,12 @@ async function dispatch({ body, ...asked }) {
 
 /** Starts what requests have left for later, one job at a time, once the reply has had time to be shown. */
 function startJobs() {
+  const quiet = new Promise((resolve) => {
+    delays.add(resolve);
+    setTimeout(() => resolve(delays.delete(resolve)), QUIET_MS);
+  });
   for (let job; (job = bridge.next_job()); ) {
     const task = job;
-    const quiet = new Promise((resolve) => setTimeout(resolve, QUIET_MS));
     jobs = jobs.then(() => quiet.then(() => drive(task))).catch(console.error);
   }
 }

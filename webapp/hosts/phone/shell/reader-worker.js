@@ -28,10 +28,7 @@ const page = connect(self, {
   resized: (name, box, size) => pictures.get(name)?.resized(box, size),
   crops: (name, transforms, side) => pictures.get(name)?.crops(transforms, side),
   jpeg: (name) => pictures.get(name)?.jpeg(),
-  close: (name) => {
-    pictures.get(name)?.close();
-    pictures.delete(name);
-  },
+  close,
 });
 
 async function loadLibrary() {
@@ -59,7 +56,7 @@ function session(model, bytes) {
   sessions.set(model, loading);
   for (const [name, oldest] of [...sessions].slice(0, -SESSIONS_KEPT)) {
     sessions.delete(name);
-    oldest.then((loaded) => loaded.release());
+    oldest.then((loaded) => loaded.release(), console.warn);
   }
   return loading;
 }
@@ -82,8 +79,16 @@ async function run(model, inputs) {
  * @param {import("./picture.js").Sizes} sizes
  */
 async function decode(name, bytes, sizes) {
+  // A reading that failed, or was begun again, has left its picture open.
+  [...pictures.keys()].slice(0, -1).forEach(close);
   const file = new Blob([bytes]);
   const picture = await Picture.decode(file, await page("measure", file), sizes);
   pictures.set(name, picture);
   return picture.size;
+}
+
+/** @param {string} name */
+function close(name) {
+  pictures.get(name)?.close();
+  pictures.delete(name);
 }
