@@ -14,7 +14,7 @@
 export const BLOCK = 16384;
 const FOLDER_MODE = 0o40777;
 const FILE_MODE = 0o100666;
-const EIO = 29;
+const ENOLINK = 47; // not EIO, which SQLite takes for a damaged disk
 
 /** @param {number} bytes */
 export function blocksIn(bytes) {
@@ -129,7 +129,7 @@ export class BlockFiles {
    */
   block(file, index) {
     const block = file.written.get(index) ?? (index < file.kept ? this.stored([file.fileId, index]) : new Uint8Array(BLOCK));
-    if (!block) throw new this.FS.ErrnoError(EIO);
+    if (!block) throw new this.FS.ErrnoError(ENOLINK);
     return block;
   }
 

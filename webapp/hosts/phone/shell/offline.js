@@ -16,7 +16,7 @@ const LONGEST_WAIT_MS = 8000;
  */
 export async function download(release, group, report) {
   const entries = Object.values(release.files).filter((entry) => entry.group === group);
-  let reached = 0;
+  let reached = -1;
   /** @param {number} fraction */
   const progress = (fraction) => fraction > reached && report("arriving", (reached = fraction));
   for (let wait = FIRST_WAIT_MS; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
@@ -24,7 +24,7 @@ export async function download(release, group, report) {
     try {
       return await store(entries, progress);
     } catch (/** @type {any} */ error) {
-      if (reached > before) wait = FIRST_WAIT_MS;
+      if (reached > Math.max(before, 0)) wait = FIRST_WAIT_MS;
       else report(error.name === "Interrupted" ? "interrupted" : "full", reached);
     }
     // The files that are missing may be gone for good.

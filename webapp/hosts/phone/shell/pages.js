@@ -42,7 +42,7 @@ export class Pages {
       const anchor = document.getElementById(decodeURIComponent(this.shown.split("#")[1] ?? ""));
       if (anchor && scroll === undefined) anchor.scrollIntoView();
       else scrollTo(0, scroll ?? 0);
-      await Promise.all([...page.head.querySelectorAll("script[src]")].map(loadScript));
+      await runScripts(page);
       document.dispatchEvent(new Event("marriage:page"));
       /** @type {HTMLElement | null} */ (document.querySelector("[autofocus]"))?.focus();
     } finally {
@@ -119,6 +119,19 @@ function stylesOf(page) {
 function loadStyle(href) {
   if ([...document.head.querySelectorAll("link")].some((link) => link.href === href)) return undefined;
   return added(Object.assign(document.createElement("link"), { rel: "stylesheet", media: "not all", href }));
+}
+
+/**
+ * Until they have run the page is hidden, so that no tap is lost.
+ * @param {Document} page
+ */
+async function runScripts(page) {
+  const { style } = document.body;
+  const known = scripts.size;
+  const loading = [...page.head.querySelectorAll("script[src]")].map(loadScript);
+  if (scripts.size > known) style.visibility = "hidden";
+  await Promise.all(loading);
+  style.visibility = "";
 }
 
 /** @param {Element} original */

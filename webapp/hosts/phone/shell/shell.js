@@ -196,11 +196,11 @@ function showReaderProgress(reader, progress) {
   learn({ reader });
 }
 
-async function getTheRest() {
-  await download(release, "later", (reader) => learn({ reader }));
-  const offline = await takeOffline(html, release).catch(() => false);
-  checkForUpdate();
+/** @param {Promise<boolean>} opensOffline */
+async function getTheReader(opensOffline) {
+  opensOffline.then(checkForUpdate);
   await download(release, "reader", showReaderProgress);
+  const offline = (await opensOffline) || (await takeOffline(html, release).catch(() => false));
   await app.call("snapshotSaved");
   const shown = learn({ reader: "ready", offline: offline ? "ready" : "impossible" });
   await Promise.race([shown, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
@@ -221,6 +221,7 @@ async function start() {
   splash.show("starting");
   app = new AppClient(release, allFacts);
   const started = app.start();
+  const opensOffline = takeOffline(html, release).catch(() => false);
   if (await isStored(release)) Object.assign(facts, { reader: "ready", offline: "ready" });
   facts.kept = Boolean(await kept);
   await started;
@@ -237,7 +238,7 @@ async function start() {
   listen();
   returnFromCamera();
   await pages.follow();
-  await getTheRest();
+  await getTheReader(opensOffline);
 }
 
 addEventListener("beforeinstallprompt", (event) => {

@@ -19,14 +19,11 @@ export class Splash {
    * @param {string} state
    * @param {number} [fraction]
    */
-  show(state, fraction) {
+  show(state, fraction = 0) {
     for (const part of this.body.querySelectorAll("[data-when]")) {
       part.toggleAttribute("hidden", !part.getAttribute("data-when")?.split(" ").includes(state));
     }
-    for (const bar of this.body.querySelectorAll("progress")) {
-      if (fraction === undefined) bar.removeAttribute("value");
-      else bar.value = fraction;
-    }
+    for (const bar of this.body.querySelectorAll("progress")) bar.value = fraction;
   }
 
   /** @param {Error} error */

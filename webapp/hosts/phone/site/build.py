@@ -50,7 +50,7 @@ def _site_files(address: str, report: Callable[[str], None]) -> Files:
     shell = own_files.shell()
     worker = shell.pop(_WORKER)
     release.add_folder("shell", shell, "scores")
-    release.add_folder("static", own_files.static(), "later")
+    release.add_folder("static", own_files.static(), "scores")
     return {
         "index.html": page.write(release, address),
         _WORKER: worker,

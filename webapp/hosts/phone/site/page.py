@@ -18,7 +18,7 @@ def write(release: Release, address: str) -> bytes:
     """Adds the manifest to the release, which must be otherwise complete."""
     with tempfile.TemporaryDirectory() as folder:
         app = build_app(Path(folder), PhoneHost())
-        release.add_folder("manifest", {"app.webmanifest": _manifest(app, release)}, "later")
+        release.add_folder("manifest", {"app.webmanifest": _manifest(app, release)}, "scores")
         sections = []
         for code in LANGUAGES:
             with app.test_request_context(headers={"Accept-Language": code}):

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from webapp.hosts.phone.site import tools
 from webapp.hosts.phone.site.packages import Files
 
-Group = Literal["scores", "later", "reader"]
-"""Needed for the first page; needed offline, but not waited for; needed to read photos."""
+Group = Literal["scores", "reader"]
+"""Needed for the first page, or only to read photos."""
 
 _PART_BYTES = 750_000
 
