@@ -40,6 +40,7 @@ def with_scripted_reader(app):
     module.body = [line for line in module.body if getattr(line, "module", None) not in _LAPTOP_ONLY]
     app["scripted.py"] = ("from __future__ import annotations\n" + ast.unparse(module)).encode()
     app["webapp/hosts/phone/reader.py"] += _SCRIPTED_READING
+    app["webapp/hosts/phone/host.py"] += b"\nPhoneHost.later = lambda *_: None  # there is nothing to learn from\n"
 
 
 class FileHost:
