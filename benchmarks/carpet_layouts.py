@@ -24,7 +24,7 @@ Range = tuple[float, float]
 class Style:
     players: tuple[int, int] = (3, 5)
     room: Range = (0.7, 1.6)
-    """The least gap between two hands."""
+    """The least gap between two hands. Below zero, their corners overlap."""
     spacing: Range = (0.08, 0.3)
     """The gap between the melds of one hand."""
     askew: float = 0.05
@@ -33,6 +33,14 @@ class Style:
     """The camera's angle from straight down, in degrees."""
     in_two_rows: bool = False
     """Whether people sit along the sides of a mat, and not in a ring."""
+    litter: float = 0
+    """How widely a long round's discards are strewn. At zero there are a few, in a heap."""
+    careless: float = 0
+    """The share of losers who toss their cards down, or lay them out singly or in pairs."""
+    swept: float = 0.15
+    """The share of hands that are swept into a long row or two, or a wide fan or two."""
+    upright: bool = False
+    """Whether every hand has been turned to the camera."""
 
 
 STYLES = {
@@ -41,6 +49,10 @@ STYLES = {
     "ragged": Style(room=(0.5, 1.4), spacing=(0.05, 0.7), askew=0.17),
     "steep": Style(tilt=(40, 55)),
     "mat": Style(players=(4, 6), room=(0.6, 1.4), in_two_rows=True),
+    "littered": Style(room=(0.5, 1.2), askew=0.1, litter=0.5),
+    "careless": Style(askew=0.1, careless=0.7),
+    "touching": Style(players=(4, 6), room=(-0.25, 0.1), spacing=(0.03, 0.15), swept=0.5),
+    "upright": Style(room=(0.5, 1.2), swept=0.5, upright=True),
 }
 
 
@@ -106,11 +118,26 @@ def _shown(rng: Rng, used: Counter[str], winner: bool) -> list[list[str]]:
     return _melds(rng, used, 3 * (shows == "opening")) + maal
 
 
-def _hand(rng: Rng, deck: Deck, groups: list[list[str]], style: Style) -> list[Laid]:
+def _tossed(rng: Rng, deck: Deck, cards: list[str]) -> list[Laid]:
+    """Each lands on or beside one that is already down."""
+    spots, spin = [0j], rng.choice([0.4, 2])
+    while len(spots) < len(cards):
+        spot = rng.choice(spots) + complex(rng.gauss(0, 0.55), rng.gauss(0, 0.35))
+        spots += [spot] * all(abs(spot - other) > 0.45 for other in spots)
+    places = (move(spot.real, spot.imag, rng.gauss(0, spin)) @ move(-deck.width / 2, -0.5) for spot in spots)
+    return _centred([Laid(deck, card, place) for card, place in zip(cards, places, strict=True)])
+
+
+def _hand(rng: Rng, deck: Deck, groups: list[list[str]], style: Style, winner: bool) -> list[Laid]:
     """Upright for a player who sits below it."""
     layout = rng.choice([layouts.row, layouts.row, layouts.fan, layouts.column])
     per_line = 7 if layout is layouts.column else rng.choice([3, 4])
-    if rng.odds(0.15):  # swept into a long row or two, or a wide fan or two
+    if style.careless and not winner and rng.odds(style.careless):
+        cards, together = list(chain(*groups)), rng.choice([0, 1, 2])
+        if not together:
+            return _tossed(rng, deck, cards)
+        groups, per_line = [cards[at : at + together] for at in range(0, len(cards), together)], 8 - 2 * together
+    elif rng.odds(style.swept):
         cards, per_line, layout = list(chain(*groups)), 1, rng.choice([layouts.row, layouts.fan])
         groups = [cards[at : at + 11] for at in range(0, len(cards), 11)]
     hand: list[Laid] = []
@@ -140,7 +167,8 @@ def _middle(rng: Rng, deck: Deck, used: Counter[str], style: Style) -> list[Laid
     peeping = move(-0.75, 0.35, -math.pi / 2) @ move(-deck.width / 2, -0.5)
     tiplu = [Laid(deck, card, peeping) for card in _draw(rng, used, int(rng.odds(0.4)))]
     spread, spin = rng.choice([(0.02, 0.05), (0.12, 0.5), (0.1 + style.askew, 2)])
-    discards = heap(_draw(rng, used, rng.randint(1, 9)), 0.55 + spread, spread, spin)
+    spread, spin, count = (style.litter, 2, rng.randint(15, 35)) if style.litter else (spread, spin, rng.randint(1, 9))
+    discards = heap(_draw(rng, used, count), 0.55 + spread, spread, spin)
     cards = [*tiplu, *heap([BACK] * 3, -0.55, 0.02, 0.05), *discards]
     return _moved(cards, move(rng.gauss(0, 3 * style.askew), rng.gauss(0, 3 * style.askew), rng.uniform(0, math.tau)))
 
@@ -148,8 +176,9 @@ def _middle(rng: Rng, deck: Deck, used: Counter[str], style: Style) -> list[Laid
 def _slid_clear(cards: list[Laid], way: complex, others: list[Laid], room: float) -> list[Laid]:
     """Brought in along `way` from far out, until they are `room` from the others."""
     rim, other_rim, distance = _rim(cards), _rim(others), 30.0
-    while distance > 0 and (gap := np.abs(rim[:, None] + way * distance - other_rim).min() - room) > 0.03:
+    while distance > 0 and (gap := np.abs(rim[:, None] + way * distance - other_rim).min() - max(room, 0.12)) > 0.03:
         distance -= gap
+    distance += min(room - 0.12, 0)
     return _moved(cards, move((way * distance).real, (way * distance).imag))
 
 
@@ -158,7 +187,7 @@ def _in_a_ring(rng: Rng, hands: list[list[Laid]], middle: list[Laid], style: Sty
     lap = [Laid(middle[0].deck, BACK, move(turn=turn) @ move(0, 0.15 * len(hands))) for turn in range(6)]
     for seat, hand in enumerate(hands):
         bearing = -math.tau * (seat + rng.gauss(0, style.askew * 0.6)) / len(hands)
-        hand = _moved(hand, move(turn=bearing + rng.gauss(0, style.askew)))
+        hand = _moved(hand, move(turn=bearing * (not style.upright) + rng.gauss(0, style.askew)))
         way = complex(-math.sin(bearing), math.cos(bearing))
         seated.append(_slid_clear(hand, way, [*middle, *lap, *chain(*seated)], rng.uniform(*style.room)))
     return seated
@@ -178,7 +207,8 @@ def _in_two_rows(rng: Rng, hands: list[list[Laid]], middle: list[Laid], style: S
 
 def lay_out(rng: Rng, deck: Deck, style: Style) -> Carpet:
     used = Counter[str]()
-    hands = [_hand(rng, deck, _shown(rng, used, seat == 0), style) for seat in range(rng.randint(*style.players))]
+    seats = range(rng.randint(*style.players))
+    hands = [_hand(rng, deck, _shown(rng, used, seat == 0), style, seat == 0) for seat in seats]
     middle = _middle(rng, deck, used, style)
     return Carpet((_in_two_rows if style.in_two_rows else _in_a_ring)(rng, hands, middle, style), middle)
 

@@ -9,6 +9,8 @@ from vision.piles.plan import Plan
 
 _OVERLAP = -0.12
 """Outlines are estimates, so cards that overlap by less may only be neighbours."""
+_LEAST_COVERED = 0.25
+"""The share of a card that its neighbour in a spread covers. Two hands may meet at a corner, and cover less."""
 _NEAT_TURN, _WIDEST_FAN_STEP = 0.33, 0.7
 """In radians. Between the two, it takes three cards that turn about one point to tell a fan from a heap."""
 _NEAREST_PIVOT, _SAME_PIVOT = 0.3, 0.4
@@ -50,7 +52,7 @@ def _in_wide_fans(plan: Plan, overlapping: Floats) -> Floats:
 
 def clumps_of(plan: Plan) -> Clumps:
     gaps = plan.gaps()
-    overlapping = gaps < _OVERLAP
+    overlapping = (gaps < _OVERLAP) & (plan.covered() > _LEAST_COVERED)
     members = components(overlapping & (np.abs(plan.turns()) < _NEAT_TURN) | _in_wide_fans(plan, overlapping))
     order, starts = np.concatenate(members), np.cumsum([0, *map(len, members[:-1])])
     centres = np.array([plan.centres[cards].mean() for cards in members])

@@ -24,7 +24,11 @@ _GAP_WEIGHT, _TURN_WEIGHT, _ASKEW_WEIGHT = 2.5, 1.2, 0.6
 _CROSSED = 2.5
 """For clumps that lie across each other, as in a heap."""
 _SIZE_COSTS = {19: -0.5, 20: -1.5, 21: -3.5, 22: -0.5}
-_TOO_MANY, _EACH_EXCESS_CARD = 4.0, 0.5
+_TORN = 1.0
+"""For each clump that lies across one of another pile."""
+_TOSSED = 5.0
+"""For a hand that was thrown down like the discards."""
+_TOO_MANY, _EACH_EXCESS_CARD = 4.0, 1.0
 _FACING_WEIGHT, _FACING_SPREAD, _NOT_FACING = 1.5, 0.3, 2.5
 _INNERMOST, _INWARD_WEIGHT = 0.6, 9.0
 """A hand that is nearer the middle than this share of the others' distance is in the discards' place."""
@@ -32,10 +36,10 @@ _NARROWEST_SEAT, _SHARED_SEAT = 0.6, 4.0
 _STRAY_WEIGHT, _STRAY_SPREAD = 3.0, 0.4
 _BESIDE, _HEAP_SPREAD = 1.8, 0.9
 """For a card that lies beside the discards and not on them, as the tiplu under the stock does."""
-_USUAL_DISCARDS = 7
+_USUAL_DISCARDS, _MORE_DISCARDS = 7, 2.5
 """How many show, of however many there are."""
 _NEAT = 0.8
-"""For each discard that is spread out as in a meld."""
+"""For each discard that is spread out as in a meld, with nothing lying across it."""
 _IN_ROWS = 2.0
 """For hands that lie along the sides of a mat, and face across it."""
 _UNSURROUNDED = 3.0
@@ -47,6 +51,7 @@ class Hand:
     cost: float
     centre: complex
     bend: complex
+    """Zero if it was tossed down, and faces nowhere."""
     links: list[Link]
     """The cheapest that join its clumps, each with the clump already joined and the one that it adds."""
 
@@ -67,6 +72,8 @@ def _turn(first: complex, second: complex) -> float:
 
 
 def _facing(hand: Hand, bend: complex) -> float:
+    if not hand.bend:
+        return 0
     return min(_FACING_WEIGHT * math.log1p((_turn(hand.bend, bend) / _FACING_SPREAD) ** 2), _NOT_FACING)
 
 
@@ -95,12 +102,14 @@ class Costs:
         fanned = 1 - np.abs(clumps.bends)
         apart = _GAP_WEIGHT * np.log1p((gaps / gap_spread) ** 2)
         turned = _TURN_WEIGHT * np.log1p(turns**2 / (self._turn_spread**2 + (fanned + fanned[:, None]) / 6))
-        self.hand_links: list[list[float]] = (apart + turned + _CROSSED * (clumps.gaps < -0.3)).tolist()
+        crossed = (clumps.gaps < -0.3) & ~np.eye(len(gaps), dtype=bool)
+        self._crossing = [set(np.flatnonzero(row).tolist()) for row in crossed]
+        self.hand_links: list[list[float]] = (apart + turned + _CROSSED * crossed).tolist()
         self._heap_links: list[list[float]] = np.where(
             clumps.gaps < -0.1, 0, _BESIDE + _GAP_WEIGHT * np.log1p((gaps / _HEAP_SPREAD) ** 2)
         ).tolist()
         self._neatness: list[float] = (
-            np.minimum(clumps.spreads / 0.2, 1) * _NEAT * np.subtract(self.sizes, 1)
+            np.minimum(clumps.spreads / 0.2, 1) * _NEAT * np.subtract(self.sizes, 1) / (1 + crossed.sum(1))
         ).tolist()
         self.hand, self.heap = cache(self._hand), cache(self._heap)
 
@@ -113,15 +122,23 @@ class Costs:
         bend = sum(self._bends[clump] for clump in pile) / len(pile)
         askew = sum(math.log1p((_turn(self._bends[clump], bend) / self._turn_spread) ** 2) for clump in pile)
         size = _TOO_MANY + _EACH_EXCESS_CARD * (cards - 22) if cards > 22 else _SIZE_COSTS.get(cards, 0)
-        cost = _NEW_HAND + sum(link[0] for link in links) + _ASKEW_WEIGHT * askew + size
-        return Hand(cost, self._centre(pile), bend, links)
+        cost = sum(link[0] for link in links) + _ASKEW_WEIGHT * askew
+        if cost > _TOSSED and (tossed := _TOSSED + self._jumble(pile)) < cost:
+            cost, bend = tossed, 0j
+        return Hand(_NEW_HAND + cost + size + self._torn(pile), self._centre(pile), bend, links)
+
+    def _torn(self, pile: Pile) -> float:
+        return _TORN * sum(not self._crossing[clump] <= pile for clump in pile)
+
+    def _jumble(self, pile: Pile) -> float:
+        links = _cheapest_links(self._heap_links, pile)
+        return sum(link[0] for link in links) + sum(self._neatness[clump] for clump in pile)
 
     def _heap(self, pile: Pile) -> float:
         if not pile:
             return 0
-        links = _cheapest_links(self._heap_links, pile)
-        excess = _EACH_EXCESS_CARD * max(sum(self.sizes[clump] for clump in pile) - _USUAL_DISCARDS, 0)
-        return _FIRST_DISCARD + sum(link[0] for link in links) + sum(self._neatness[clump] for clump in pile) + excess
+        excess = _MORE_DISCARDS * math.log(max(sum(self.sizes[clump] for clump in pile) / _USUAL_DISCARDS, 1))
+        return _FIRST_DISCARD + self._jumble(pile) + excess + self._torn(pile)
 
     def of_piles(self, hands: Iterable[Pile], left_out: Pile) -> float:
         return sum(self.hand(pile).cost for pile in hands) + self.heap(left_out)

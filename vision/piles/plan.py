@@ -30,6 +30,12 @@ class Plan:
         """[from, to]: the angle between two cards, up to a quarter turn either way."""
         return np.asarray(np.angle((self.axes / self.axes[:, None]) ** 2) / 2)
 
+    def covered(self) -> Floats:
+        """The share of each two cards that would overlap, if they were parallel."""
+        offsets = self.offsets()
+        shares = np.maximum(1 - np.abs(offsets.real), 0) * np.maximum(1 - np.abs(offsets.imag) / self.width, 0)
+        return np.asarray(np.maximum(shares, shares.T))
+
     def gaps(self) -> Floats:
         """The bare carpet between each two cards. Where they overlap it is negative, by how deeply."""
         offsets, turns = self.offsets(), self.turns()
