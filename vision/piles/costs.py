@@ -20,13 +20,13 @@ Pile = frozenset[int]
 Link = tuple[float, int, int]
 
 _NEW_HAND, _FIRST_DISCARD = 4.0, 2.0
-_GAP_WEIGHT, _TURN_WEIGHT, _ASKEW_WEIGHT = 2.5, 1.2, 0.6
+_GAP_WEIGHT, _TURN_WEIGHT, _ASKEW_WEIGHT = 3.3, 1.2, 0.6
 _CROSSED = 2.5
 """For clumps that lie across each other, as in a heap."""
 _SIZE_COSTS = {19: -0.5, 20: -1.5, 21: -3.5, 22: -0.5}
-_TORN = 1.0
+_TORN = 0.6
 """For each clump that lies across one of another pile."""
-_TOSSED = 5.0
+_TOSSED = 6.0
 """For a hand that was thrown down like the discards."""
 _TOO_MANY, _EACH_EXCESS_CARD = 4.0, 1.0
 _FACING_WEIGHT, _FACING_SPREAD, _NOT_FACING = 1.5, 0.3, 2.5

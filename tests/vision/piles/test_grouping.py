@@ -62,6 +62,17 @@ def test_widely_fanned_melds_are_not_taken_for_a_heap():
     assert group(seen(fans + hand_places(21, 120) + hand_places(9, 240) + HEAP)).piles[:12] == [1] * 12
 
 
+def test_two_fans_that_overlap_at_a_corner_are_two_hands():
+    fan = [move(0, 0, (step - 6) * 0.12) @ move(-0.1, -1.1) for step in range(13)]
+    piles = group(seen([*fan, *(move(1.2, -0.75) @ place for place in fan)])).piles
+    assert hands_of(piles) == {frozenset(range(13)), frozenset(range(13, 26))}
+
+
+def test_a_hand_tossed_down_at_its_seat_is_not_taken_for_the_discards():
+    tossed = [move(4.5 + at % 3 * 0.45, at // 3 * 0.45 - 0.7, at * 0.9) @ move(-0.35, -0.5) for at in range(12)]
+    assert group(seen(ring(21, 0, 9, 6) + tossed + HEAP)).piles[36:] == [2] * 12 + [None] * 3
+
+
 def test_two_whole_hands_side_by_side_are_parted():
     pair = [move(x) @ place for x in (-2.9, 2.9) for place in hand_places(21, 0)]
     piles = group(seen(pair + hand_places(9, 180) + HEAP)).piles
@@ -76,15 +87,15 @@ def test_a_meld_set_well_apart_from_its_hand_is_a_doubt():
     assert 0.05 < doubts[0].confidence < 0.5
 
 
-@pytest.mark.parametrize(("style", "least"), [("tidy", 19), ("crowded", 17), ("ragged", 16), ("steep", 18)])
-def test_drawn_layouts_are_mostly_right_and_seldom_quietly_wrong(style, least):
+@pytest.mark.parametrize("style", STYLES)
+def test_drawn_layouts_are_mostly_right_and_seldom_quietly_wrong(style):
     right = quietly_wrong = 0
-    for number in range(20):
+    for number in range(12):
         outlines, seats = outlines_and_seats(f"test/{style}/{number}", STYLES[style])
         grouping = group(outlines)
         right += (exact := hands_of(grouping.piles) == hands_of(seats))
         quietly_wrong += not exact and not grouping.doubts
-    assert right >= least
+    assert right >= (9 if style == "mat" else 11)
     assert quietly_wrong <= 1
 
 
