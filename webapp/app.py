@@ -15,17 +15,20 @@ from vision.errors import MAX_BYTES
 from webapp.game.refusal import Forbidden
 from webapp.store import database, log, tables
 from webapp.views import (
+    book,
     carpet,
     deck,
     hand,
     history,
     home,
+    links,
     photos,
     players,
     preferences,
     round,
     settings,
     settle,
+    statistics,
     storage,
     table,
 )
@@ -38,7 +41,9 @@ MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "Referrer-Policy": "same-origin",  # a table's address is its secret
     "X-Content-Type-Options": "nosniff",
 }
@@ -80,7 +85,23 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in (home, storage, preferences):
         app.register_blueprint(screen.views)
-    for screen in (table, round, hand, carpet, history, photos, players, settings, settle, deck, log_screen):
+    of_a_table = (
+        book,
+        carpet,
+        deck,
+        hand,
+        history,
+        links,
+        log_screen,
+        photos,
+        players,
+        round,
+        settings,
+        settle,
+        statistics,
+        table,
+    )
+    for screen in of_a_table:
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor

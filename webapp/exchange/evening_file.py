@@ -1,223 +1,158 @@
-"""An evening as one JSON file, out and back in. Photos stay behind."""
+"""An evening as JSON, out and back in."""
 
-import json
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
-from datetime import date
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, get_args
 
 import scoring
-from scoring import Rules
-from webapp.game import counting, dealing, ledger, names
-from webapp.game.action import Change, action
-from webapp.game.actions.evening import create_table
-from webapp.game.actions.settings import Settings
-from webapp.game.refusal import Refused
-from webapp.records.hand import MAX_CARDS, Hand
-from webapp.records.table import Entry, Table, TablePlayer, TableRound, in_force
-from webapp.store import rounds, tables
-from webapp.web.context import db
+from scoring.formats.amounts import parse_amount
+from webapp.exchange import fields, history
+from webapp.exchange.fields import get
+from webapp.game import copying, counting, names
+from webapp.records.copies import EveningCopy, RoundCopy
+from webapp.records.hand import MAX_CARDS
+from webapp.records.table import FoulRuling, TablePlayer
 from webapp.web.refusal import Refusal
-from webapp.words import actions, wording
 from webapp.words.i18n import _
 
 FORMAT = "marriage-evening"
 VERSION = 1
-MAX_BYTES = 10_000_000
 
 _KEYS = ("format", "version", "name", "day", "rate", "currency", "ended", "players", "rules", "rounds")
+_OPTIONAL_KEYS = ("id", "coin", "next_dealer", "payments", "log")
+_MOST_FOULS = 1_000_000
 
-Value = TypeVar("Value")
-
-
-@dataclass(frozen=True)
-class FileRound:
-    round: scoring.Round
-    edited: bool
-    removed: bool
+Seated = Callable[[str], str]
 
 
-@dataclass(frozen=True)
-class EveningFile:
-    """`players` maps each name, in seat order, to whether they are sitting out."""
-
-    name: str
-    day: date
-    rate: Decimal
-    currency: str
-    ended: bool
-    players: dict[str, bool]
-    rules: Rules
-    rounds: list[FileRound]
-
-
-def export(table: Table) -> str:
-    changes = tables.rule_changes(db(), table)
-    data = {
+def to_data(evening: EveningCopy) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "version": VERSION,
-        "name": table.name,
-        "day": table.day.isoformat(),
-        "rate": str(table.rate),
-        "currency": table.currency,
-        "ended": table.ended,
-        "players": [{"name": player.name, "sitting_out": player.resting} for player in table.players],
-        "rules": asdict(changes[max(changes)]),
-        "rounds": [_round_data(stored, in_force(changes, stored.number)) for stored in rounds.finished(db(), table)],
+        "id": evening.uid,
+        "name": evening.name,
+        "day": evening.day.isoformat(),
+        "rate": f"{evening.rate:f}",
+        "currency": evening.currency,
+        "coin": f"{evening.coin:f}",
+        "ended": evening.ended,
+        "players": [_player_data(player) for player in evening.players],
+        "next_dealer": evening.next_dealer,
+        "rules": asdict(evening.rules),
+        "rounds": [_round_data(copy) for copy in evening.rounds],
+        "payments": [history.payment_data(payment) for payment in evening.payments],
+        "log": [history.logged_data(logged) for logged in evening.log],
     }
-    return json.dumps(data, ensure_ascii=False, indent=1)
 
 
-def parse(content: bytes, file_name: str) -> EveningFile:
-    """Raises `Refusal`, naming the file and the place in it."""
-    with _at(file_name):
-        data = _json(content)
-        if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise Refusal(_("this is not an evening exported from Marriage Scorer."))
-        if scoring.whole_number(data.get("version")) != VERSION:
-            message = _(
-                "its version is {found}, but this program reads version {n}.", found=data.get("version"), n=VERSION
+def from_data(data: object) -> EveningCopy:
+    """For use within `fields.at`."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise Refusal(_("this is not an evening or a book exported from Marriage Scorer."))
+    fields.check_version(data, VERSION)
+    fields.only(data, *_KEYS, *_OPTIONAL_KEYS)
+    players = _players(get(data, "players", list))
+    spellings = {scoring.fold(player.name): player.name for player in players}
+
+    def seated(name: str) -> str:
+        if scoring.fold(name) not in spellings:
+            raise Refusal(
+                _("{name} is not among the evening's players.", name=names.short_text(name[: names.MAX_NAME], 99))
             )
-            raise Refusal(message)
-        _only(data, _KEYS)
-        seats = [_only(seat, ("name", "sitting_out")) for seat in _get(data, "players", list)]
-        seated = names.player_names([_get(seat, "name", str) for seat in seats])
-        return EveningFile(
-            name=names.short_text(_get(data, "name", str, ""), names.MAX_TITLE),
-            day=_day(_get(data, "day", str)),
-            rate=scoring.parse_rate(str(data.get("rate", ""))),
-            currency=names.short_text(_get(data, "currency", str, ""), names.MAX_CURRENCY),
-            ended=_get(data, "ended", bool, False),
-            players={name: _get(seat, "sitting_out", bool, False) for name, seat in zip(seated, seats, strict=True)},
-            rules=scoring.rules_from_dict(_get(data, "rules", dict)),
-            rounds=[_file_round(one, number, seated) for number, one in enumerate(_get(data, "rounds", list), 1)],
-        )
+        return spellings[scoring.fold(name)]
+
+    rate = scoring.parse_rate(str(data.get("rate", "")))
+    played = [_round(one, number, rate, seated) for number, one in enumerate(get(data, "rounds", list), 1)]
+    fields.check_distinct([one.uid for one in played])
+    return EveningCopy(
+        uid=fields.uid(data),
+        name=names.short_text(get(data, "name", str, ""), names.MAX_TITLE),
+        day=fields.day(get(data, "day", str)),
+        rate=rate,
+        currency=names.short_text(get(data, "currency", str, ""), names.MAX_CURRENCY),
+        coin=parse_amount(str(data.get("coin") or 0)),
+        ended=get(data, "ended", bool, False),
+        players=players,
+        next_dealer=seated(dealer) if (dealer := get(data, "next_dealer", str, "")) else None,
+        rules=scoring.rules_from_dict(get(data, "rules", dict)),
+        rounds=played,
+        payments=history.payments_in(data, seated),
+        log=history.log_in(data),
+    )
 
 
-@action(final=True)
-def import_evening(change: Change, evening: EveningFile) -> str:
-    """Gives the new table's secret."""
-    db = change.db
-    table = create_table(change, Settings(evening.name, evening.rate, evening.currency, evening.rules), evening.day)
-    players = {scoring.fold(name): tables.add_player(db, table, name, out) for name, out in evening.players.items()}
-    for number, played in enumerate(evening.rounds, 1):
-        rounds.insert(db, table, _stored_round(played, number, players))
-    every_rules = [*(played.round.rules for played in evening.rounds), evening.rules]
-    tables.set_rule_changes(db, table, dict(enumerate(every_rules, 1)))
-    tables.save(db, replace(table, ended=evening.ended))
-    dealing.fill_in(db, change.table)
-    ledger.rebuild(db, change.table)
-    return table.secret
+def _player_data(player: TablePlayer) -> dict[str, Any]:
+    brought = {"fouls_brought": player.fouls_brought, "fouls_from": player.fouls_from} if player.fouls_brought else {}
+    return {"id": player.uid, "name": player.name, "sitting_out": player.resting, **brought}
 
 
-def _round_data(stored: TableRound, rules: Rules) -> dict[str, Any]:
-    # The rules are spelt out, so that the file means the same if a preset ever changes.
-    round_ = scoring.round_to_dict(counting.to_round(stored, rules)) | {"rules": asdict(rules)}
-    return {"edited": stored.edited, "removed": stored.state == "removed", "round": round_}
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except scoring.InputError as error:
-        raise Refusal(f"{place}: {wording.faults(error)}") from error
-    except Refused as refused:
-        raise Refusal(f"{place}: {actions.refusal(refused)}") from refused
-    except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal.message}") from refusal
-
-
-def _json(content: bytes) -> object:
-    if len(content) > MAX_BYTES:
-        raise Refusal(_("the file is over {n} MB. Send a smaller one.", n=MAX_BYTES // 1_000_000))
-    try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise Refusal(
-            _("not valid JSON at line {line}, column {column}.", line=error.lineno, column=error.colno)
-        ) from error
-    except UnicodeDecodeError as error:
-        raise Refusal(_("this is not Unicode text. Save it as UTF-8.")) from error
-    except (RecursionError, ValueError) as error:
-        raise Refusal(_("this is not an evening exported from Marriage Scorer.")) from error
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if repeated := [key for key, count in Counter(key for key, _value in pairs).items() if count > 1]:
-        raise Refusal(_("“{key}” is given twice.", key=ascii(repeated[0][:30]).strip("'")))
-    return dict(pairs)
-
-
-def _only(data: object, keys: tuple[str, ...]) -> dict[str, Any]:
-    if not isinstance(data, dict) or not set(data) <= set(keys):
-        raise Refusal(_("expected an object with only these keys: {keys}.", keys=", ".join(keys)))
-    return data
-
-
-def _get(data: Mapping[str, object], key: str, kind: type[Value], default: Value | None = None) -> Value:
-    value = default if data.get(key) is None else data[key]
-    if not isinstance(value, kind):
-        raise Refusal(_("“{key}” is missing or of the wrong kind.", key=key))
-    return value
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError as error:
-        raise Refusal(_("the day must be written like 2026-10-21.")) from error
-
-
-def _file_round(data: object, number: int, seated: list[str]) -> FileRound:
-    with _at(_("Round {n}", n=number)):
-        entry = _only(data, ("edited", "removed", "round"))
-        round_ = scoring.round_from_dict(_get(entry, "round", dict))
-        for player in round_.players:
-            if scoring.fold(player.name) not in map(scoring.fold, seated):
-                raise Refusal(_("{name} is not among the evening's players.", name=player.name[: names.MAX_NAME]))
-        played = FileRound(round_, _get(entry, "edited", bool, False), _get(entry, "removed", bool, False))
-        _check_nothing_is_lost(played)
-        return played
-
-
-def _check_nothing_is_lost(played: FileRound) -> None:
-    """A round file can say things that a table cannot store; those must not quietly change the money."""
-    round_ = played.round
-    seats = {
-        scoring.fold(player.name): TablePlayer(seat, player.name, False) for seat, player in enumerate(round_.players)
+def _round_data(copy: RoundCopy) -> dict[str, Any]:
+    rare = {"unasked": copy.unasked, "foul_rulings": copy.foul_rulings}
+    return {
+        "id": copy.uid,
+        "edited": copy.edited,
+        "removed": copy.removed,
+        "dealer": copy.dealer,
+        "rate": f"{copy.rate:f}",
+        **{key: value for key, value in rare.items() if value},
+        # The rules are spelt out, so that the file means the same if a preset ever changes.
+        "round": scoring.round_to_dict(copy.round) | {"rules": asdict(copy.round.rules)},
     }
+
+
+def _players(entries: list[object]) -> list[TablePlayer]:
+    seats = [fields.only(seat, "id", "name", "sitting_out", "fouls_brought", "fouls_from") for seat in entries]
+    players = [
+        TablePlayer(
+            id=place,
+            uid=fields.uid(seat),
+            name=name,
+            resting=get(seat, "sitting_out", bool, False),
+            fouls_brought=fields.count(seat.get("fouls_brought") or 0, "fouls_brought", _MOST_FOULS),
+            fouls_from=names.short_text(get(seat, "fouls_from", str, ""), 64),
+        )
+        for place, (seat, name) in enumerate(
+            zip(seats, names.player_names([get(one, "name", str) for one in seats]), strict=True)
+        )
+    ]
+    fields.check_distinct([player.uid for player in players])
+    return players
+
+
+def _round(data: object, number: int, rate: Decimal, seated: Seated) -> RoundCopy:
+    with fields.at(_("Round {n}", n=number)):
+        entry = fields.only(data, "id", "edited", "removed", "dealer", "rate", "unasked", "foul_rulings", "round")
+        written = scoring.round_from_dict(get(entry, "round", dict))
+        players = tuple(replace(player, name=seated(player.name)) for player in written.players)
+        copy = RoundCopy(
+            uid=fields.uid(entry),
+            round=replace(written, players=players, winner=seated(written.winner)),
+            rate=rate if entry.get("rate") is None else scoring.parse_rate(str(entry["rate"])),
+            dealer=seated(dealer) if (dealer := get(entry, "dealer", str, "")) else None,
+            edited=get(entry, "edited", bool, False),
+            removed=get(entry, "removed", bool, False),
+            unasked=tuple(seated(str(name)) for name in get(entry, "unasked", list, [])),
+            foul_rulings=_rulings(get(entry, "foul_rulings", dict, {}), seated),
+        )
+        _check_nothing_is_lost(copy)
+        return copy
+
+
+def _rulings(data: Mapping[str, Any], seated: Seated) -> dict[str, FoulRuling]:
+    if any(ruling not in get_args(FoulRuling) for ruling in data.values()):
+        raise fields.wrong("foul_rulings")
+    return {seated(name): ruling for name, ruling in data.items()}
+
+
+def _check_nothing_is_lost(copy: RoundCopy) -> None:
+    """A round file can say things that a table cannot store; those must not quietly change the money."""
+    round_ = copy.round
+    seats = {player.name: TablePlayer(seat, player.name) for seat, player in enumerate(round_.players)}
     fits = all(len(player.cards or ()) <= MAX_CARDS for player in round_.players)
-    if not fits or _nets(counting.to_round(_stored_round(played, 1, seats), round_.rules)) != _nets(round_):
+    if not fits or _nets(counting.to_round(copying.as_stored(copy, 1, seats), round_.rules)) != _nets(round_):
         raise Refusal(_("it lists carried fouls, or a hand that cannot be entered on this page."))
 
 
 def _nets(round_: scoring.Round) -> dict[str, int]:
     return scoring.score_round(round_).nets
-
-
-def _stored_round(played: FileRound, number: int, players: Mapping[str, TablePlayer]) -> TableRound:
-    round_ = played.round
-    return TableRound(
-        number=number,
-        state="removed" if played.removed else "scored",
-        entries=tuple(
-            Entry(players[scoring.fold(player.name)], player.status, player.fouls, _hand(player))
-            for player in round_.players
-        ),
-        tiplu=round_.tiplu,
-        winner=players[scoring.fold(round_.winner)],
-        multiplier=round_.multiplier,
-        edited=played.edited,
-    )
-
-
-def _hand(player: scoring.Player) -> Hand | None:
-    if player.cards is None:
-        return None if player.maal is None else Hand("typed", maal=player.maal, confirmed=True)
-    shown = {card: card in player.shown_tunnelas for card, copies in Counter(player.cards).items() if copies >= 3}
-    hand = Hand("tapped").with_added(*player.cards)
-    return replace(hand, shown=shown, laid_marriages=player.laid_marriages, confirmed=True)

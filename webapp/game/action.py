@@ -130,13 +130,13 @@ class Action(Generic[Arguments, Answer]):
         writes = parts.changed_by(rows)
         table = tables.by_id(db, change.table_id or 0)
         rescored = ledger.follow(db, rows)
-        writes |= {parts.money(table_id) for table_id in rescored if table_id != change.table_id}
+        writes |= {parts.money(table_id) for table_id in rescored}
         change.rounds |= rescored.get(change.table_id or 0, set())
         moved = (
             ledger.moves(db, table, worth) if table and (rescored or self._final or _repriced(writes, table)) else {}
         )
         acted = bool(rows) or self._final
-        if acted:
+        if rows:
             _check_current(change, writes, agreed_to=table if sender.agreed else None)
         logged = _as_logged(change, table, moved, acted)
         if acted and change.asks_first and not sender.agreed:
@@ -144,7 +144,7 @@ class Action(Generic[Arguments, Answer]):
         if moved and table:
             writes.add(parts.money(table.id))
         reads = frozenset(change.reads if acted else ())
-        footprint = Footprint(sender.tab, reads, frozenset(writes), change.undoes, change.when_ended)
+        footprint = Footprint(sender.tab, reads, frozenset(writes), change.undoes)
         kept = [journal.trimmed(row) for row in change.rows] if rows else None
         log.attach(db, log.add(db, logged), key, answer, footprint, kept)
         if acted:
@@ -176,8 +176,6 @@ def _check_current(change: Change, writes: set[Part], agreed_to: Table | None) -
     """A preview that was agreed to showed the totals, so then those count too."""
     sender = change.sender
     needed = {*writes, *change.reads, *([parts.money(agreed_to.id)] if agreed_to else [])}
-    if not needed:
-        return
     for later, footprint in reversed(list(log.since(change.db, sender.seen))):
         if footprint.tab != sender.tab and parts.overlap(needed, footprint.writes):
             for part, refusal in change.reads.items():
@@ -189,13 +187,14 @@ def _check_current(change: Change, writes: set[Part], agreed_to: Table | None) -
 def _as_logged(change: Change, table: Table | None, moved: dict[str, Move], acted: bool) -> Logged:
     logged = Logged(
         uid=new_uid(),
-        at=datetime.now().astimezone().replace(microsecond=0),
+        at=datetime.now().astimezone(),
         phone=change.sender.phone,
         who=change.sender.who,
         kind=change.kind,
         weight=change.weight if acted else "none",
+        when_ended=change.when_ended,
         facts=change.facts,
-        moved=moved,
+        moved={} if change.book_id else moved,
         rounds=(min(change.rounds), max(change.rounds)) if change.rounds else None,
     )
     if change.book_id:

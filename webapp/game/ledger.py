@@ -29,12 +29,13 @@ def rules_for(db: Db, table: Table, number: int | None = None) -> Rules:
 
 def fouls_owed(db: Db, table: Table, number: int) -> dict[str, int]:
     """The earlier fouls that are paid to the winner of this round."""
-    earlier = rounds.scored_before(db, table, number)
+    earlier = rounds.unpaid_fouls_before(db, table, number)
     if earlier is None:
         return {player.name: player.fouls_brought for player in table.players if player.fouls_brought}
-    if rules_for(db, table, earlier.number).foul_paid != "next":
+    made_in, fouls = earlier
+    if not fouls or rules_for(db, table, made_in).foul_paid != "next":
         return {}
-    return {entry.player.name: entry.fouls for entry in earlier.entries if entry.fouls and not entry.foul_ruling}
+    return {player.name: fouls[player.id] for player in table.players if player.id in fouls}
 
 
 def score(db: Db, table: Table, round_: TableRound) -> RoundResult:

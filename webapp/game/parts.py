@@ -6,6 +6,7 @@ What an action changed is worked out from its rows.
 
 from collections.abc import Collection, Iterable, Iterator
 
+from webapp.records.book import Book
 from webapp.records.log import Part, RowChange
 from webapp.records.table import Table, TablePlayer, TableRound
 from webapp.store import journal
@@ -58,6 +59,14 @@ def money(table_id: int) -> Part:
 def payments(table: Table) -> tuple[Part, ...]:
     """Those of the evening, and of its book."""
     return f"paid/table/{table.id}", *([f"paid/book/{table.book_id}"] if table.book_id else [])
+
+
+def book_of(table: Table) -> Part:
+    return f"tables/{table.id}/book_id"
+
+
+def merges(book: Book) -> Part:
+    return f"merges/{book.id}"
 
 
 def changed_by(changes: Iterable[RowChange]) -> set[Part]:

@@ -37,6 +37,7 @@ class Logged:
     rounds: tuple[int, int] | None = None
     undone: bool = False
     reversible: bool = False
+    when_ended: bool = False
     table_id: int | None = None
     book_id: int | None = None
     id: int = 0
@@ -50,7 +51,6 @@ class Footprint:
     reads: frozenset[Part]
     writes: frozenset[Part]
     undoes: tuple[int, ...] = ()
-    when_ended: bool = False
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class TablePlayer:
     resting: bool = False
     fouls_brought: int = 0
     fouls_from: str = ""
+    uid: str = ""
 
 
 @dataclass(frozen=True)

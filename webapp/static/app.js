@@ -49,6 +49,7 @@
   let typing = false;
   let pressing = false;
   let toldAt = 0;
+  let lastSent = "";
 
   /** @param {string | undefined} message @param {(() => void) | null} [retry] */
   function tell(message, retry = null) {
@@ -159,7 +160,11 @@
     if (held.length) one("#toast [data-retry]").click();
     else if (Date.now() - toldAt > TIME_TO_READ_MS) one("#toast").hidden = true;
     data.set("tab", tab);
-    data.set("tap", randomId());
+    const tap = `${form.getAttribute("action")}?${new URLSearchParams(/** @type {any} */ (data))}`;
+    if (waiting && tap === lastSent && !form.hasAttribute("data-repeats")) return; // tapped again, for want of an answer
+    lastSent = tap;
+    // Without its own mark, the same form from the same page counts as one request, however often it is sent.
+    if (!form.hasAttribute("data-once")) data.set("tap", randomId());
     enqueue(form, data);
   }
 
@@ -172,6 +177,7 @@
     if (button?.name) data.set(button.name, button.value);
     const target = /** @type {HTMLFormElement} */ (form.cloneNode(false));
     target.setAttribute("action", button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "");
+    target.toggleAttribute("data-repeats", Boolean(button?.hasAttribute("data-repeats")));
     send(target, data);
   });
 
@@ -213,6 +219,12 @@
       event.preventDefault();
     }
     if (target instanceof HTMLInputElement && target.type === "file" && target.form) awaitFile(target, target.form);
+    const download = target.closest("a[download]:not([href^='blob:'])");
+    if (download && "standalone" in navigator && navigator.standalone && !("marriageHost" in window)) {
+      // A home-screen app on an iPhone cannot download, but the browser sheet that it opens can.
+      download.removeAttribute("download");
+      download.setAttribute("target", "_blank");
+    }
     if (target.closest("[data-dismiss]")) held = [];
     if (target.closest("#toast button")) one("#toast").hidden = true;
     const copy = target.closest("[data-copy]");
@@ -226,10 +238,6 @@
   document.addEventListener("input", (event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     if (input.type !== "file") typing = true;
-    if (!input.dataset.rules || !input.form) return;
-    for (const [name, value] of Object.entries({ ...JSON.parse(input.dataset.rules), filled_from: input.value })) {
-      /** @type {HTMLInputElement} */ (input.form.elements.namedItem(name)).value = String(value);
-    }
   });
 
   // Nothing may move between a finger going down and coming up.

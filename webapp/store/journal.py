@@ -18,10 +18,12 @@ KEYS = {
     "payments": ("id",),
     "merges": ("book_id", "spelling"),
     "rule_sets": ("id",),
+    "actions": ("id",),
 }
 """The primary key of each table that holds facts. Photos are only ever added, so that an undo finds them again."""
 
 _NOT_FACTS = ("revision",)
+_ONLY = {"actions": "WHEN {row}.request_key IS NULL"}  # those that an import brought
 
 
 class Diverged(Exception):
@@ -41,8 +43,9 @@ def record(db: Db) -> list[RowChange]:
         columns = [name for _, name, *_ in db.execute(f"PRAGMA table_info({source})") if name not in _NOT_FACTS]
         old, new = (_as_json(row, columns) for row in ("OLD", "NEW"))
         for event, rows in (("INSERT", f"'null', {new}"), ("UPDATE", f"{old}, {new}"), ("DELETE", f"{old}, 'null'")):
+            only = _ONLY.get(source, "").format(row="OLD" if event == "DELETE" else "NEW")
             db.execute(
-                f"CREATE TEMP TRIGGER IF NOT EXISTS note_{event}_{source} AFTER {event} ON main.{source}"
+                f"CREATE TEMP TRIGGER IF NOT EXISTS note_{event}_{source} AFTER {event} ON main.{source} {only}"
                 f" BEGIN SELECT note_change('{source}', {rows}); END"
             )
     return changes

@@ -39,12 +39,12 @@ def add(db: Db, logged: Logged) -> int:
     moved = {name: [move.points, str(move.money)] for name, move in logged.moved.items()}
     row = db.execute(
         "INSERT INTO actions (uid, table_id, book_id, at, phone, who, kind, weight, facts, moved, first_round,"
-        " last_round, undone) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        " last_round, undone, when_ended) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         (
             *(logged.uid, logged.table_id, logged.book_id, logged.at.isoformat(), logged.phone, logged.who),
             *(logged.kind, logged.weight, json.dumps(logged.facts), json.dumps(moved)),
             *(logged.rounds or (None, None)),
-            logged.undone,
+            *(logged.undone, logged.when_ended),
         ),
     ).fetchone()
     return int(row["id"])
@@ -57,9 +57,9 @@ def attach(
     rows = None if changes is None else json.dumps([[one.source, one.before, one.after] for one in changes])
     lists = (json.dumps(one) for one in (footprint.undoes, sorted(footprint.reads), sorted(footprint.writes)))
     db.execute(
-        "UPDATE actions SET request_key = ?, answer = ?, tab = ?, when_ended = ?, undoes = ?, reads = ?, writes = ?,"
+        "UPDATE actions SET request_key = ?, answer = ?, tab = ?, undoes = ?, reads = ?, writes = ?,"
         " row_changes = ? WHERE id = ?",
-        (request_key, json.dumps(answer), footprint.tab, footprint.when_ended, *lists, rows, action_id),
+        (request_key, json.dumps(answer), footprint.tab, *lists, rows, action_id),
     )
 
 
@@ -70,7 +70,7 @@ def by_id(db: Db, action_id: int) -> tuple[Logged, Footprint] | None:
 
 def since(db: Db, action_id: int) -> Iterator[tuple[Logged, Footprint]]:
     """Every later action that changed something, at any table."""
-    query = f"SELECT {_COLUMNS} FROM actions WHERE id > ? AND writes != '[]' ORDER BY id"
+    query = f"SELECT {_COLUMNS} FROM actions WHERE id > ? AND weight != 'none' ORDER BY id"
     return ((_logged(row), _footprint(row)) for row in db.execute(query, (action_id,)).fetchall())
 
 
@@ -100,6 +100,15 @@ def of_whole_book(db: Db, book_id: int, weights: Sequence[Weight], limit: int = 
     """Those of the book and of all its evenings, newest first."""
     condition = "(book_id = ? OR table_id IN (SELECT id FROM tables WHERE book_id = ?))"
     return _select(db, condition, (book_id, book_id), weights, limit, offset)
+
+
+def corrections(db: Db, table_ids: Sequence[int], limit: int) -> list[Logged]:
+    """The latest actions that moved money, other than by scoring a new round."""
+    condition = (
+        f"table_id IN ({', '.join('?' * len(table_ids))}) AND moved != '{{}}' AND NOT undone"
+        " AND kind NOT IN ('score_round', 'import_evening')"
+    )
+    return _select(db, condition, table_ids, ["major"], limit, 0)
 
 
 def last_in_round(db: Db, table: Table, number: int, weights: Sequence[Weight]) -> Logged | None:
@@ -133,10 +142,11 @@ def _logged(row: sqlite3.Row) -> Logged:
         moved={name: Move(points, Decimal(money)) for name, (points, money) in json.loads(row["moved"]).items()},
         rounds=(row["first_round"], row["last_round"]) if row["first_round"] else None,
         undone=bool(row["undone"]),
+        when_ended=bool(row["when_ended"]),
         reversible=bool(row["reversible"]),
     )
 
 
 def _footprint(row: sqlite3.Row) -> Footprint:
     reads, writes, undoes = (json.loads(row[column]) for column in ("reads", "writes", "undoes"))
-    return Footprint(row["tab"], frozenset(reads), frozenset(writes), tuple(undoes), bool(row["when_ended"]))
+    return Footprint(row["tab"], frozenset(reads), frozenset(writes), tuple(undoes))

@@ -38,6 +38,15 @@ def scored_before(db: Db, table: Table, number: int) -> TableRound | None:
     return next(_select(db, table, "number < ? AND state = 'scored'", number, order="number DESC LIMIT 1"), None)
 
 
+def unpaid_fouls_before(db: Db, table: Table, number: int) -> tuple[int, dict[int, int]] | None:
+    """The last scored round before this one, and by player id its fouls that nobody has ruled on."""
+    query = "SELECT * FROM rounds WHERE table_id = ? AND number < ? AND state = 'scored' ORDER BY number DESC LIMIT 1"
+    if (row := db.execute(query, (table.id, number)).fetchone()) is None:
+        return None
+    query = "SELECT player_id, fouls FROM entries WHERE round_id = ? AND fouls AND foul_ruling = ''"
+    return row["number"], dict(db.execute(query, (row["id"],)).fetchall())
+
+
 def next_scored_number(db: Db, table: Table, number: int) -> int | None:
     query = "SELECT number FROM rounds WHERE table_id = ? AND number > ? AND state = 'scored' ORDER BY number LIMIT 1"
     row = db.execute(query, (table.id, number)).fetchone()

@@ -19,6 +19,8 @@ CREATE INDEX tables_by_book ON tables (book_id);
 
 ALTER TABLE members ADD COLUMN watching INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE players ADD COLUMN uid TEXT NOT NULL DEFAULT '';
+UPDATE players SET uid = lower(hex(randomblob(16)));
 ALTER TABLE players ADD COLUMN fouls_brought INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN fouls_from TEXT NOT NULL DEFAULT '';
 
@@ -80,7 +82,7 @@ CREATE TABLE actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     uid TEXT NOT NULL,
     table_id INTEGER REFERENCES tables ON DELETE CASCADE,
-    book_id INTEGER REFERENCES books ON DELETE CASCADE,  -- in place of table_id where it concerns a whole book
+    book_id INTEGER,  -- in place of table_id where it concerns a whole book
     at TEXT NOT NULL,
     phone TEXT NOT NULL,
     who TEXT NOT NULL,

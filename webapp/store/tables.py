@@ -94,13 +94,13 @@ def delete(db: Db, table: Table) -> None:
     db.execute("DELETE FROM tables WHERE id = ?", (table.id,))
 
 
-def add_player(db: Db, table: Table, name: str, resting: bool = False) -> TablePlayer:
+def add_player(db: Db, table: Table, name: str, uid: str = "") -> TablePlayer:
     row = db.execute(
-        "INSERT INTO players (table_id, name, resting, seat)"
-        " SELECT :table, :name, :resting, COALESCE(MAX(seat), 0) + 1 FROM players WHERE table_id = :table RETURNING id",
-        {"table": table.id, "name": name, "resting": resting},
+        "INSERT INTO players (table_id, name, uid, seat)"
+        " SELECT :table, :name, :uid, COALESCE(MAX(seat), 0) + 1 FROM players WHERE table_id = :table RETURNING *",
+        {"table": table.id, "name": name, "uid": uid or new_uid()},
     ).fetchone()
-    return TablePlayer(row["id"], name, resting)
+    return _player(row)
 
 
 def save_player(db: Db, player: TablePlayer) -> None:
@@ -188,8 +188,11 @@ def _table(db: Db, row: sqlite3.Row) -> Table:
         book_id=row["book_id"],
         dealer_id=row["dealer_id"],
         revision=row["revision"],
-        players=tuple(
-            TablePlayer(seat["id"], seat["name"], bool(seat["resting"]), seat["fouls_brought"], seat["fouls_from"])
-            for seat in seats
-        ),
+        players=tuple(map(_player, seats)),
+    )
+
+
+def _player(row: sqlite3.Row) -> TablePlayer:
+    return TablePlayer(
+        row["id"], row["name"], bool(row["resting"]), row["fouls_brought"], row["fouls_from"], row["uid"]
     )

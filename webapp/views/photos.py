@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
-from webapp.game.actions.evening import may_delete
+from webapp.game import access
 from webapp.game.actions.photos import delete_photos
 from webapp.store import space
 from webapp.web.context import act, current_table, db, sender
@@ -16,7 +16,7 @@ views = Blueprint("photos", __name__)
 def show() -> str:
     table = current_table()
     used = space.used_by_photos(db()).get(table.id, space.Used())
-    return render_template("photos.html", table=table, used=used, allowed=may_delete(sender(), table))
+    return render_template("photos.html", table=table, used=used, allowed=access.may_delete(sender(), table))
 
 
 @views.post("/photos/delete")

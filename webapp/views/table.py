@@ -2,9 +2,9 @@
 
 from flask import Blueprint, Response, render_template
 
-from webapp.game import dealing, ledger
-from webapp.store import log, photos, rounds
-from webapp.web import drawing, links
+from webapp.game import dealing, ledger, statements
+from webapp.store import books, log, photos, rounds
+from webapp.web import charts, links
 from webapp.web.context import current_table, db, host
 
 views = Blueprint("table", __name__)
@@ -16,7 +16,9 @@ _LATEST_ROUNDS = 3
 def show() -> str:
     table = current_table()
     totals = ledger.totals(db(), table)
-    running = ledger.running_totals(db(), table, drawing.MOST_STEPS)
+    book = books.by_id(db(), table.book_id)
+    last_change = next(iter(log.of_table(db(), table, ["major"], 1)), None)
+    corrections = statements.corrections_at(db(), table, book)
     link = links.for_phones() if host().shared else None
     return render_template(
         "table.html",
@@ -24,10 +26,10 @@ def show() -> str:
         totals=totals,
         dealer=dealing.dealer_now(db(), table),
         lines=ledger.lines(db(), table, _LATEST_ROUNDS),
-        last_change=next(iter(log.of_table(db(), table, ["major"], 1)), None),
-        chart=drawing.chart({name: [step[name] for step in running.values()] for name in totals.points})
-        if totals.rounds
-        else None,
+        book=book,
+        last_change=last_change,
+        corrections=[pair for pair in corrections if pair[1] == last_change],
+        chart=charts.chart(ledger.running_totals(db(), table, charts.MOST_STEPS)) if totals.rounds else None,
         drafts=rounds.drafts(db(), table),
         number=rounds.next_number(db(), table),
         link=link,

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from flask import abort, current_app, g, session
+from flask import abort, current_app, g, redirect, session, url_for
 
 from scoring import whole_number
 from vision.decks import DeckShelf
 from webapp.game.action import Action, Answer, Arguments, Sender
+from webapp.records.book import Book
 from webapp.records.table import Table
-from webapp.store import database, log, tables
+from webapp.store import books, database, log, tables
 from webapp.store.database import Db
 from webapp.web import forms
 from webapp.web.device import device
@@ -41,6 +42,11 @@ def shelf() -> DeckShelf:
 def current_table() -> Table:
     """The table whose secret is in the address."""
     return tables.by_secret(db(), g.secret) or abort(404)
+
+
+def current_book() -> Book:
+    """The book of the table in the address. Without one, the player is sent to where one is started."""
+    return books.by_id(db(), current_table().book_id) or abort(redirect(url_for("book.show")))
 
 
 def watching() -> bool:

@@ -1,16 +1,12 @@
-"""Geometry for the pictures that the templates draw in SVG."""
+"""Geometry for what the templates draw on a photo."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision.results import Point, Quad
 from webapp.records.hand import HandPhoto
 
-CHART_WIDTH, CHART_HEIGHT = 312, 170
-_LEFT, _RIGHT, _MARGIN = 40, 246, 10
-_LABEL_HEIGHT = 14
-MOST_STEPS = 30
 _LABEL_UNITS_ACROSS = 360
 _LABEL_REACH = 13
 
@@ -21,46 +17,6 @@ class Frame:
     top: int
     width: int
     height: int
-
-
-@dataclass(frozen=True)
-class ChartLine:
-    name: str
-    points: str
-    label_y: float
-
-
-@dataclass(frozen=True)
-class Chart:
-    lines: list[ChartLine]
-    grid: dict[int, float]
-    """Heights, by the total that they mark."""
-
-    height: float
-    width: float = CHART_WIDTH
-    left: float = _LEFT
-    right: float = _RIGHT
-
-
-def chart(totals: Mapping[str, Sequence[int]]) -> Chart:
-    """One line for each player, from their total before the first round to their total now."""
-    height = max(CHART_HEIGHT, _LABEL_HEIGHT * len(totals) + 2 * _MARGIN)
-    low = min(-1, *(min(series) for series in totals.values()))
-    high = max(1, *(max(series) for series in totals.values()))
-
-    def y(total: int) -> float:
-        return round(_MARGIN + (high - total) / (high - low) * (height - 2 * _MARGIN), 1)
-
-    names = sorted(totals, key=lambda name: -totals[name][-1])
-    labels = _spread([y(totals[name][-1]) for name in names], height - _MARGIN)
-    lines = []
-    for name, label_y in zip(names, labels, strict=True):
-        last = len(totals[name]) - 1
-        steps = [*range(0, last, math.ceil(last / MOST_STEPS)), last]
-        points = " ".join(f"{_LEFT + (_RIGHT - _LEFT) * step / last:.1f},{y(totals[name][step])}" for step in steps)
-        lines.append(ChartLine(name, points, label_y))
-    marks = [total for total in (high, low) if abs(y(total) - y(0)) > _LABEL_HEIGHT]
-    return Chart(lines, {total: y(total) for total in (0, *marks)}, height)
 
 
 def polygon(quad: Quad, photo: HandPhoto) -> str:
@@ -103,13 +59,3 @@ def _in_pixels(quad: Quad, photo: HandPhoto) -> list[Point]:
 def _axis(quad: Quad, photo: HandPhoto) -> tuple[Point, Point]:
     (ax, ay), (bx, by), (cx, cy), (dx, dy) = _in_pixels(quad, photo)
     return ((ax + bx) / 2, (ay + by) / 2), ((cx + dx) / 2, (cy + dy) / 2)
-
-
-def _spread(heights: list[float], lowest: float) -> list[float]:
-    """Push labels, given from the top down, apart until none overlaps."""
-    spread: list[float] = []
-    for place, height in enumerate(heights):
-        room_below = (len(heights) - place - 1) * _LABEL_HEIGHT
-        clear_above = max(height, spread[-1] + _LABEL_HEIGHT) if spread else height
-        spread.append(round(min(clear_above, lowest - room_below), 1))
-    return spread

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from decimal import Decimal
 from typing import IO
 
 from flask import g, request
@@ -50,6 +51,11 @@ def whole_number(text: str, what: str, most: int, least: int = 0) -> int:
         )
         raise Refusal(message)
     return number
+
+
+def plain(amount: Decimal) -> str:
+    """As a field takes it."""
+    return f"{amount:f}"
 
 
 def own_path(text: str, otherwise: str) -> str:

@@ -4,7 +4,13 @@ from functools import lru_cache
 
 from flask import g, request, url_for
 
-from webapp.web.context import host
+from webapp.records.table import Table
+from webapp.web.context import host, watching
+
+
+def secret_of(table: Table) -> str:
+    """For a link to another evening of the book. Whoever only watches this one may only watch that."""
+    return table.watch_secret if watching() else table.secret
 
 
 def for_phones(secret: str | None = None) -> str:

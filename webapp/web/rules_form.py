@@ -1,6 +1,7 @@
 """House rules to and from the fields of a form."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from flask import request
@@ -8,6 +9,7 @@ from flask import request
 import scoring
 from scoring import Rules
 from webapp.game.actions.settings import Settings
+from webapp.records.book import RuleSet
 from webapp.web import forms
 from webapp.web.refusal import Refusal
 from webapp.words import rule_wording
@@ -21,28 +23,37 @@ def to_fields(rules: Rules) -> dict[str, str]:
     return {key: _to_text(getattr(rules, key)) for key in scoring.HOUSE_RULES}
 
 
-def preset_of(rules: Rules) -> str:
-    return next((name for name, preset in scoring.PRESETS.items() if preset.rules == rules), OWN_RULES)
+def saved_key(rule_set: RuleSet) -> str:
+    return f"saved-{rule_set.id}"
 
 
-def settings(shown: Rules) -> Settings:
+def preset_of(rules: Rules, saved: Sequence[RuleSet]) -> str:
+    return next((key for key, offered in _offered(saved).items() if offered == rules), OWN_RULES)
+
+
+def settings(shown: Rules, saved: Sequence[RuleSet]) -> Settings:
     rate = scoring.parse_rate(forms.field("rate"))
-    return Settings(forms.field("name"), rate, forms.field("currency"), from_form(shown))
+    return Settings(forms.field("name"), rate, forms.field("currency"), from_form(shown, saved))
 
 
-def from_form(shown: Rules) -> Rules:
+def from_form(shown: Rules, saved: Sequence[RuleSet]) -> Rules:
     """The rules that were posted, from a form that first showed `shown`."""
-    chosen = scoring.PRESETS.get(forms.field("preset"))
-    fields = to_fields(chosen.rules if chosen else shown)
+    chosen = _offered(saved).get(forms.field("preset"), shown)
+    fields = to_fields(chosen)
     # Without the script, choosing a preset leaves the fields as they were; then only edited ones count.
     untouched = {} if forms.field("filled_from") == forms.field("preset") else to_fields(shown)
     fields |= {
         key: forms.field(key) for key in fields if key in request.form and forms.field(key) != untouched.get(key)
     }
     # An imported evening may hold values past this form's limits, and keeps them until they are edited.
-    kept = to_fields(shown)
+    kept = to_fields(chosen)
     edited = {key: _from_text(key, text) for key, text in fields.items() if text != kept[key]}
-    return scoring.rules_from_dict(asdict(shown) | edited)
+    return scoring.rules_from_dict(asdict(chosen) | edited)
+
+
+def _offered(saved: Sequence[RuleSet]) -> dict[str, Rules]:
+    presets = {name: preset.rules for name, preset in scoring.PRESETS.items()}
+    return {saved_key(one): one.rules for one in saved} | presets
 
 
 def _to_text(value: object) -> str:

@@ -5,12 +5,13 @@ from flask import Flask, request
 import scoring
 from vision.errors import MAX_BYTES
 from webapp.game import counting, names
+from webapp.game.actions.undo import undoable
 from webapp.records.hand import CARDS
 from webapp.records.table import Table
 from webapp.store.backups import KEPT_FOR
-from webapp.web import context, drawing, errors, forms, rules_form
+from webapp.web import context, drawing, errors, forms, links, rules_form
 from webapp.words import actions as action_wording
-from webapp.words import deck_wording, i18n, rule_wording, storage_wording, wording
+from webapp.words import dates, deck_wording, i18n, messages, rule_wording, storage_wording, wording
 
 THEME_COOKIE = "theme"
 THEMES = ("auto", "light", "dark")
@@ -34,6 +35,10 @@ def register(app: Flask) -> None:
         forms=forms,
         host=app.extensions["host"],
         action_wording=action_wording,
+        undoable=undoable,
+        dates=dates,
+        messages=messages,
+        secret_of=links.secret_of,
         limits=names,
         page_stamp=context.page_stamp,
         watching=context.watching,

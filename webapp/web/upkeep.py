@@ -13,7 +13,7 @@ from typing import cast
 
 from flask import Flask, Response, current_app, request
 
-from webapp.game.actions.evening import may_delete
+from webapp.game import access
 from webapp.game.restoring import open_scores
 from webapp.store import damage, database, space
 from webapp.store.backups import Backup, Backups, Contents, contents
@@ -131,7 +131,7 @@ def freeing_space(delete: Callable[[], space.Answer]) -> space.Answer:
     """For an action that deletes the current table, or all of its photos: it then works on a full disk too."""
     table = current_table()
     # On a phone an I/O error can mean a block that is not loaded yet, and no journal is stored.
-    if not host().shared or not may_delete(sender(), table):
+    if not host().shared or not access.may_delete(sender(), table):
         return delete()
     return space.delete_despite_full_disk(db(), current_app.config["DATABASE"], table.id, delete)
 

@@ -1,20 +1,21 @@
 """Words the log and the game's refusals.
 
 Each subject has a module with `SUMMARIES`, by kind of action, and `REFUSALS`, by code. Their placeholders are the
-facts that the action noted. A fact whose name ends in `card` or `status` is worded as one.
+facts that the action noted. A fact whose name ends in `card`, `status` or `amount` is worded as one.
 """
 
 from collections.abc import Mapping
 from typing import Any
 
 import scoring
+from scoring.formats.amounts import parse_amount
 from webapp.game.refusal import Overtaken, Refused
 from webapp.records.hand import CARDS
 from webapp.records.log import Logged
-from webapp.words import carpet_actions, evening_actions, round_actions, rule_wording, storage_wording, wording
-from webapp.words.i18n import _, digits
+from webapp.words import book_actions, carpet_actions, evening_actions, round_actions, rule_wording, storage_wording, wording
+from webapp.words.i18n import _, digits, money
 
-_SUBJECTS = (carpet_actions, evening_actions, round_actions, storage_wording)
+_SUBJECTS = (book_actions, carpet_actions, evening_actions, round_actions, storage_wording)
 SUMMARIES = {kind: text for subject in _SUBJECTS for kind, text in subject.SUMMARIES.items()}
 REFUSALS = {code: text for subject in _SUBJECTS for code, text in subject.REFUSALS.items()}
 
@@ -63,6 +64,15 @@ def details(logged: Logged) -> list[str]:
         return []
 
 
+def cautions(logged: Logged) -> list[str]:
+    """Why an action asks first, where its effect on the totals does not say."""
+    reasons = {
+        "overpaid": _("That is more than they owe, so they will be owed the rest."),
+        "payments_stay": _("Payments made over the whole book stay in it, so its balances will move."),
+    }
+    return [text for key, text in reasons.items() if logged.facts.get(key)]
+
+
 def _edit(what: str, whose: str, old: object, new: object) -> str:
     if what == "rule":
         return f"{rule_wording.label(whose)}: {rule_wording.value(whose, old)} → {rule_wording.value(whose, new)}"
@@ -83,7 +93,9 @@ def _edit(what: str, whose: str, old: object, new: object) -> str:
 
 
 def _fill(text: str, facts: Mapping[str, Any]) -> str:
-    return _(text, **{key: _fact(key, value) for key, value in facts.items()})
+    currency = str(facts.get("currency", ""))
+    amounts = {key: money(parse_amount(str(value)), currency) for key, value in facts.items() if key.endswith("amount")}
+    return _(text, **{key: _fact(key, value) for key, value in facts.items()} | amounts)
 
 
 def _fact(key: str, value: object) -> str:

@@ -15,6 +15,10 @@ SUMMARIES = {
     "move_player": N_("Seats: {old} → {new}"),
     "set_dealer": N_("Dealer: {old} → {name}"),
     "change_settings": N_("The rules were changed from round {start}"),
+    "save_rules": N_("The rules were saved as {name}"),
+    "forget_rules": N_("The saved rules {name} were forgotten"),
+    "replace_link": N_("The link for playing was replaced"),
+    "replace_watch_link": N_("The link for watching was replaced"),
     "pick_deck": N_("Deck: {old} → {new}"),
     "read_again": N_("Round {n}: the open hands were read again"),
 }
@@ -34,5 +38,7 @@ REFUSALS = {
     "same_name": N_("Two players are called {name}. Add an initial to one of them."),
     "table_size": N_("A table needs from 2 to {n} players."),
     "has_played": N_("{name} cannot be removed now, but can sit out."),
+    "no_rules_name": N_("Give the rules a name."),
+    "too_many_rule_sets": N_("At most {most} sets of rules can be saved. Forget one first."),
     "not_played_yet": N_("Round {n} has not been played yet."),
 }

@@ -1,6 +1,9 @@
 """The house rules and presets in a player's words."""
 
+from collections.abc import Iterable
+
 import scoring
+from webapp.records.book import RuleSet
 from webapp.words import wording
 from webapp.words.i18n import _, coded, digits
 
@@ -97,6 +100,12 @@ def value(key: str, setting: object) -> str:
         return digits(", ".join(map(str, setting))) or _("Off")
     is_number = isinstance(setting, int) and not isinstance(setting, bool)
     return digits(setting) if is_number else choices(key)[str(setting).lower()]
+
+
+def name_of(rules: scoring.Rules, saved: Iterable[RuleSet]) -> str:
+    named = [(one.name, one.rules) for one in saved]
+    named += [(preset_label(name), preset.rules) for name, preset in scoring.PRESETS.items()]
+    return next((name for name, known in named if known == rules), _("Our own"))
 
 
 def preset_label(name: str) -> str:

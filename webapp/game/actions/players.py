@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from webapp.game import dealing, names, parts
 from webapp.game.action import Change, action
+from webapp.game.actions.book import check_people, follow_rename
 from webapp.game.refusal import Missing, Outdated, Refused
 from webapp.records.table import Entry, Table, TablePlayer
-from webapp.store import rounds, tables
+from webapp.store import payments, rounds, tables
 from webapp.store.database import Db
 
 
@@ -16,6 +17,7 @@ def add_player(change: Change, typed: str) -> None:
     db, table = change.db, change.table
     name = names.player_names([*(player.name for player in table.players), typed])[-1]
     player = tables.add_player(db, table, name)
+    check_people(change, table.book_id)
     if round_ := rounds.open_one(db, change.table):
         # Once a round has a winner it has been played, so the newcomer starts with the next.
         rounds.save_entry(db, round_.id, Entry(player, "out" if round_.winner else "seen"))
@@ -29,6 +31,7 @@ def rename_player(change: Change, player_id: int, typed: str) -> None:
     player = _player(table, player_id)
     name = names.player_name(typed, (other.name for other in table.players if other != player))
     tables.save_player(change.db, replace(player, name=name))
+    follow_rename(change, player.name, name)
     change.depends_on(*parts.of_players(table, "name"))
     change.note(old=player.name, name=name)
 
@@ -91,7 +94,8 @@ def set_dealer(change: Change, player_id: int) -> None:
 
 
 def can_remove(db: Db, table: Table, player: TablePlayer) -> bool:
-    return len(table.players) > 2 and not player.fouls_brought and not rounds.has_played(db, player)
+    has_paid = any(player.name in (one.payer, one.payee) for one in payments.of_table(db, table))
+    return len(table.players) > 2 and not (has_paid or player.fouls_brought or rounds.has_played(db, player))
 
 
 def _player(table: Table, player_id: int) -> TablePlayer:

@@ -7,11 +7,13 @@ from typing import Any
 
 import scoring
 from scoring import Rules
-from webapp.game import counting, ledger, names, parts
+from webapp.game import access, counting, ledger, names, parts
 from webapp.game.action import Change, action
 from webapp.game.refusal import Refused
 from webapp.records.table import Table, in_force
-from webapp.store import results, rounds, tables
+from webapp.store import results, rounds, rule_sets, tables
+
+MAX_RULE_SETS = 20
 
 _MAAL_RULES = [key for key, rule in scoring.HOUSE_RULES.items() if rule.kind == "stack" or "tunnela" in key]
 
@@ -67,6 +69,31 @@ def pick_deck(change: Change, deck: str) -> None:
     change.note(old=table.deck, new=deck)
 
 
+@action(when_ended=True)
+def save_rules(change: Change, typed: str) -> None:
+    """Today's house rules, under a name. They replace any that the phone knows by that name."""
+    db, table = change.db, change.table
+    name, known = names.short_text(typed, names.MAX_NAME), access.own_rule_sets(db, change.sender)
+    if not scoring.fold(name):
+        raise Refused("no_rules_name")
+    replaced = [one for one in known if scoring.fold(one.name) == scoring.fold(name)]
+    if len(known) >= MAX_RULE_SETS and not replaced:
+        raise Refused("too_many_rule_sets", most=MAX_RULE_SETS)
+    for old in replaced:
+        rule_sets.delete(db, old)
+    rule_sets.add(db, table, change.sender.device, name, ledger.rules_for(db, table))
+    change.depends_on(parts.rules(table))
+    change.note(name=name)
+
+
+@action(when_ended=True)
+def forget_rules(change: Change, rule_set_id: int) -> None:
+    for rule_set in access.own_rule_sets(change.db, change.sender):
+        if rule_set.id == rule_set_id:
+            rule_sets.delete(change.db, rule_set)
+            change.note(name=rule_set.name)
+
+
 def _differences(old: Rules, new: Rules) -> dict[str, Any]:
     return {key: getattr(new, key) for key in scoring.HOUSE_RULES if getattr(old, key) != getattr(new, key)}
 
@@ -83,7 +110,9 @@ def _change_rules(change: Change, table: Table, start: int, values: Mapping[str,
             for entry in round_.entries:
                 rounds.save_entry(db, round_.id, counting.unconfirmed(entry))
     before = {(one.number, one.player_id): one.points for one in results.between(db, table, start)}
-    change.rounds |= ledger.rescore(db, table, range(start, rounds.next_number(db, table)))
+    past = set(range(start, rounds.next_number(db, table)))
+    change.rounds |= past
+    ledger.rescore(db, table, past)
     for number in {
         one.number for one in results.between(db, table, start) if before.get((one.number, one.player_id)) != one.points
     }:

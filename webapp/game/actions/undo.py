@@ -12,14 +12,13 @@ from webapp.store.database import Db
 
 
 @action(when_ended=True)
-def undo(change: Change, action_id: int) -> None:
-    """It is logged like any action, so it can be undone in turn."""
+def undo(change: Change, action_id: int) -> str | None:
+    """It is logged like any action, so it can be undone in turn. Gives the table's link, which it may have changed."""
     db, table = change.db, change.table
     target, footprint = _find(db, table, action_id)
     if target.undone:
-        return
-    home = tables.by_id(db, target.table_id or table.id) or table
-    if home.ended and not footprint.when_ended:
+        return table.secret
+    if table.ended and not target.when_ended:
         raise Outdated("ended")
     if not target.reversible:
         raise Outdated("not_reversible")
@@ -31,7 +30,7 @@ def undo(change: Change, action_id: int) -> None:
     _close_reopened_edits(change)
 
     change.depends_on(*footprint.reads)
-    change.undoes, change.weight, change.when_ended = tuple(undone), target.weight, footprint.when_ended
+    change.undoes, change.weight, change.when_ended = tuple(undone), target.weight, target.when_ended
     change.book_id = target.book_id
     change.rounds |= set(target.rounds or ())
     change.asks_first = bool(target.moved) and log.of_table(db, table, ["major"], 1)[0].id != target.id
@@ -39,6 +38,13 @@ def undo(change: Change, action_id: int) -> None:
         change.note(of=target.facts["of"], facts=target.facts["facts"], again=not target.facts["again"])
     else:
         change.note(of=target.kind, facts=target.facts, again=False)
+    after = tables.by_id(db, table.id)
+    return after.secret if after else None
+
+
+def undoable(logged: Logged, table: Table) -> bool:
+    """Whether to offer it. A later change that builds on it is found only on trying."""
+    return logged.reversible and not logged.undone and (logged.when_ended or not table.ended)
 
 
 def _find(db: Db, table: Table, action_id: int) -> tuple[Logged, Footprint]:

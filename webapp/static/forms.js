@@ -1,0 +1,60 @@
+// Keeps long forms true to what they will save: presets follow the values, and nothing typed is lost to a reload.
+"use strict";
+
+(() => {
+  const KEPT = "marriage:form:";
+  const PAGE_FIELDS = ["csrf_token", "seen", "round_shown"];
+
+  /** @param {HTMLFormElement} form */
+  const fieldsOf = (form) =>
+    /** @type {HTMLInputElement[]} */ ([...form.elements]).filter(({ name }) => name && !PAGE_FIELDS.includes(name));
+
+  /** @param {HTMLFormElement} form @param {string} name */
+  const named = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+  /** @param {HTMLInputElement} preset @returns {[string, string][]} */
+  const valuesOf = (preset) => Object.entries(JSON.parse(preset.dataset.rules ?? "{}"));
+
+  /** Tick the preset that the values are, or else "Our own". @param {HTMLFormElement} form */
+  function namePreset(form) {
+    const own = /** @type {HTMLElement | null} */ (form.querySelector("[data-own-rules]"));
+    if (!own) return;
+    const [ours, ...presets] = fieldsOf(form).filter(({ name }) => name === "preset");
+    const fitting = presets.filter((preset) => valuesOf(preset).every(([key, value]) => named(form, key).value === value));
+    const chosen = fitting.find(({ checked }) => checked) ?? fitting[0] ?? ours;
+    if (chosen === ours) {
+      own.hidden = false;
+      ours.dataset.rules = JSON.stringify(Object.fromEntries(valuesOf(ours).map(([key]) => [key, named(form, key).value])));
+    }
+    chosen.checked = true;
+    named(form, "filled_from").value = chosen.value;
+  }
+
+  document.addEventListener("input", (event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const form = input.form;
+    if (!form) return;
+    for (const [key, value] of valuesOf(input)) named(form, key).value = value;
+    namePreset(form);
+    if (form.dataset.keep) {
+      sessionStorage.setItem(KEPT + form.dataset.keep, JSON.stringify(fieldsOf(form).map((one) => [one.value, one.checked])));
+    }
+  });
+
+  function restore() {
+    const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-keep]"));
+    /** @type {[string, boolean][]} */
+    const kept = JSON.parse(sessionStorage.getItem(KEPT + form?.dataset.keep) ?? "[]");
+    if (!form || kept.length !== fieldsOf(form).length) return;
+    fieldsOf(form).forEach((field, place) => {
+      const [value, checked] = kept[place];
+      if (field.type === "radio" || field.type === "checkbox") field.checked = checked;
+      else field.value = value;
+      if (field.name === "player" && value) field.closest("details")?.setAttribute("open", "");
+    });
+    namePreset(form);
+  }
+
+  document.addEventListener("marriage:drawn", restore);
+  restore();
+})();

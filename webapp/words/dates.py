@@ -1,0 +1,40 @@
+"""Dates in both calendars, and names for evenings and books that have none."""
+
+from datetime import date, datetime
+from functools import lru_cache
+
+from webapp.records.book import Book
+from webapp.records.table import Table
+from webapp.words import wording
+from webapp.words.i18n import _, digits, language
+
+
+def bikram_sambat(day: date) -> str:
+    """Empty for a day outside the years whose months have been published."""
+    return digits(_bikram_sambat(day, "%d %N %Y" if language() == "ne" else "%d %B %Y"))
+
+
+def both(day: date) -> str:
+    return " · ".join(filter(None, (wording.day(day), bikram_sambat(day))))
+
+
+def moment(when: datetime) -> str:
+    return f"{wording.day(when.date())}, {digits(f'{when:%H:%M}')}"
+
+
+def evening_title(table: Table) -> str:
+    return table.name or wording.day(table.day)
+
+
+def book_title(book: Book) -> str:
+    return book.name or _("Our book")
+
+
+@lru_cache(maxsize=512)
+def _bikram_sambat(day: date, pattern: str) -> str:
+    import nepali_datetime  # reads its calendar when imported, which a first page need not wait for
+
+    try:
+        return str(nepali_datetime.date.from_datetime_date(day).strftime(pattern)).lstrip("0")
+    except (OverflowError, ValueError):
+        return ""
