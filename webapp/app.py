@@ -118,6 +118,8 @@ def _register_views(app: Flask) -> None:
 def _begin() -> None:
     """Opening a table's link joins it. The page is then drawn from one moment's data."""
     if "secret" not in g:
+        if request.blueprint == "home":
+            g.latest_action = log.latest_id(context.db())
         return
     if request.method == "POST":
         if context.watching():  # actions check this too, but not every form is one

@@ -91,7 +91,7 @@ class Action(Generic[Arguments, Answer]):
     def __init__(
         self, apply: Callable[Concatenate[Change, Arguments], Answer], weight: Weight, when_ended: bool, final: bool
     ) -> None:
-        self._apply, self._weight, self._when_ended, self._final = apply, weight, when_ended, final
+        self.apply, self._weight, self._when_ended, self._final = apply, weight, when_ended, final
         self.name = apply.__name__
 
     def __call__(self, db: Db, sender: Sender, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
@@ -105,7 +105,7 @@ class Action(Generic[Arguments, Answer]):
             worth = ledger.winnings(db, before) if before else {}
             if not self._final:
                 change.rows = journal.record(db)
-            answer = self._apply(change, *args, **kwargs)
+            answer = self.apply(change, *args, **kwargs)
             self._conclude(change, worth, key, answer)
             return answer
 

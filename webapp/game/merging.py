@@ -23,6 +23,8 @@ Tally = Counter[str]
 
 _MOVES = (
     "import_evening",
+    "delete_photos",
+    "restore_backup",
     "import_book",
     "merge_book",
     "start_book",

@@ -61,7 +61,7 @@ def test_every_form_needs_this_phones_own_token(app, phone, other):
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]
     assert len(posts) > 20
     for rule in posts:
-        path = rule.build({name: values[name] for name in rule.arguments})[1]
+        path = rule.build({name: values.get(name, 1) for name in rule.arguments})[1]
         for data in ({}, {"csrf_token": other_token}):
             response = phone.client.post(path, data=data)
             assert (response.status_code, "another site" in response.text) == (400, True), path

@@ -9,7 +9,7 @@ import pytest
 
 from tests.webapp.phone import Phone
 
-SAMPLE = (Path(__file__).parent / "fixtures" / "evening_1.json").read_text(encoding="utf-8")
+SAMPLE = (Path(__file__).parents[1] / "fixtures" / "evening_1.json").read_text(encoding="utf-8")
 TOTALS = {"Asha": 24, "Bikash": 17, "चन्द्र": -41}
 
 
@@ -25,22 +25,53 @@ def csv_rows(phone):
     return list(csv.DictReader(io.StringIO(phone.client.get(f"{phone.table}evening.csv").content.decode("utf-8-sig"))))
 
 
-def without_packs(entries):
-    """Version 1 knew no such house rule."""
-    assert entries.pop("packs", 3) == 3
-    return entries
+def kept(new, old):
+    """`new` without the keys that `old` lacks."""
+    if isinstance(old, dict):
+        return {key: kept(new[key], old[key]) for key in old}
+    return [kept(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
 
 
 def test_a_version_1_file_imports_and_exports_unchanged(app):
     phone = imported(app, SAMPLE.encode())
     assert phone.totals() == TOTALS
-    exported = phone.client.get(f"{phone.table}evening.json").json(object_hook=without_packs)
-    assert exported == json.loads(SAMPLE)
+    exported = phone.client.get(f"{phone.table}evening.json").json()
+    assert kept(exported, json.loads(SAMPLE)) == json.loads(SAMPLE)
+    again = imported(app, json.dumps(exported).encode())
+    twice = again.client.get(f"{again.table}evening.json").json()
+    assert twice | {"log": twice["log"][:-1]} == exported
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_on_windows_imports_the_same(app, encoding):
     assert imported(app, SAMPLE.replace("\n", "\r\n").encode(encoding)).totals() == TOTALS
+
+
+def test_a_trailing_comma_is_read_as_in_a_round_file(app):
+    assert imported(app, SAMPLE.rstrip().removesuffix("}").encode() + b",}").totals() == TOTALS
+
+
+def test_an_evening_past_the_forms_limits_stays_usable(app):
+    players = [{"name": "A", "status": "seen", "maal": 1_000_000}, {"name": "B", "status": "seen", "fouls": 50}]
+    evening = json.loads(SAMPLE) | {
+        "players": [{"name": "A"}, {"name": "B"}],
+        "rules": {"unseen_fee": 1_000_000, "alter": [9, 1]},
+        "rounds": [{"round": {"winner": "A", "multiplier": 1000, "players": players}}],
+    }
+    phone = imported(app, json.dumps(evening).encode())
+    before = phone.totals()["A"]
+    phone.open(f"{phone.table}rules")
+    phone.tap("main form", seen_fee="4")
+    phone.play_round("A", A=0)
+    assert phone.totals()["A"] == before + 1_000_000
+
+
+def test_importing_an_evening_again_says_that_it_is_a_second_copy(phone):
+    content = phone.client.get(f"{phone.table}evening.json").content
+    phone.open("/")
+    phone.tap("form[action$=import]", evening=("night.json", content))
+    assert phone.url != phone.table
+    assert "second copy" in phone.text("[data-notice]")
 
 
 def test_an_imported_round_can_be_edited(app):
@@ -68,7 +99,10 @@ def test_an_imported_round_can_be_edited(app):
         ('"name": "Bikash"', '"name": "Bikas"', "Round 1: Bikash is not among"),
         ('"status": "unseen"', '"status": "unseen", "carried_fouls": 1', "Round 1: it lists carried fouls"),
         ('"day": "', '"day": "x', "the day must be written like"),
-        ("{", "[" * 100_000, "not an evening"),
+        ("{", "[" * 100_000, "nested"),
+        ('"rate": "2.50"', '"rate": "\\ud800"', "rate"),
+        ('"removed": true', '"dealer": "Dipa"', "Round 3: Dipa is not among"),
+        ('"ended": false', '"payments": [{"payer": "Asha"}]', "Payment 1: “payee” is missing"),
     ],
     ids=lambda value: value[:25],
 )
