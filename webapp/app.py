@@ -40,6 +40,7 @@ from webapp.web.host import Host
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
+_NOT_FOR_WATCHERS = {"deck", "links", "teach"}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -121,9 +122,10 @@ def _begin() -> None:
         if request.blueprint == "home":
             g.latest_action = log.latest_id(context.db())
         return
+    # Actions check this too, but not every form is one.
+    if context.watching() and (request.method == "POST" or _NOT_FOR_WATCHERS & set(request.blueprints)):
+        raise Forbidden("watching")
     if request.method == "POST":
-        if context.watching():  # actions check this too, but not every form is one
-            raise Forbidden("watching")
         return
     if request.endpoint != "table.pulse":
         with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores

@@ -132,10 +132,8 @@ class Action(Generic[Arguments, Answer]):
         rescored = ledger.follow(db, rows)
         writes |= {parts.money(table_id) for table_id in rescored}
         change.rounds |= rescored.get(change.table_id or 0, set())
-        moved = (
-            ledger.moves(db, table, worth) if table and (rescored or self._final or _repriced(writes, table)) else {}
-        )
         acted = bool(rows) or self._final
+        moved = ledger.moves(db, table, worth) if table and acted else {}
         if rows:
             _check_current(change, writes, agreed_to=table if sender.agreed else None)
         logged = _as_logged(change, table, moved, acted)
@@ -166,10 +164,6 @@ def action(
         return wrapped
 
     return wrap
-
-
-def _repriced(writes: set[Part], table: Table) -> bool:
-    return parts.overlap(writes, parts.rates(table))
 
 
 def _check_current(change: Change, writes: set[Part], agreed_to: Table | None) -> None:

@@ -5,9 +5,8 @@ from werkzeug import Response
 
 from webapp.game import names
 from webapp.game.actions.evening import replace_link
-from webapp.game.refusal import Forbidden
 from webapp.web import forms, links
-from webapp.web.context import act, current_table, host, watching
+from webapp.web.context import act, current_table, host
 from webapp.web.forms import field
 
 views = Blueprint("links", __name__)
@@ -17,8 +16,6 @@ views = Blueprint("links", __name__)
 def _only_for_players() -> None:
     if not host().shared:
         abort(404)
-    if watching():
-        raise Forbidden("watching")
 
 
 @views.get("/links")

@@ -12,7 +12,15 @@ from scoring.formats.amounts import parse_amount
 from webapp.game.refusal import Overtaken, Refused
 from webapp.records.hand import CARDS
 from webapp.records.log import Logged
-from webapp.words import book_actions, carpet_actions, evening_actions, round_actions, rule_wording, storage_wording, wording
+from webapp.words import (
+    book_actions,
+    carpet_actions,
+    evening_actions,
+    round_actions,
+    rule_wording,
+    storage_wording,
+    wording,
+)
 from webapp.words.i18n import _, digits, money
 
 _SUBJECTS = (book_actions, carpet_actions, evening_actions, round_actions, storage_wording)

@@ -90,8 +90,8 @@ def test_an_imported_round_can_be_edited(app):
     [
         ('"version": 1', '"version": 2', "its version is 2"),
         ('"marriage-evening"', '"chess"', "not an evening"),
-        ('"ended": false,', '"ended": false', "not valid JSON at line"),
-        ('"ended": false', '"rate": "9"', "“rate” is given twice"),
+        ('"ended": false,', '"ended": false', "Not valid JSON at line"),
+        ('"ended": false', '"rate": "9"', "The key rate is given twice"),
         ('"removed": true', '"remvoed": true', "Round 3: expected an object with only these keys"),
         ('"removed": true', '"removed": "no"', "Round 3: “removed” is missing or of the wrong kind"),
         ('"rate": "2.50"', '"rate": "2,5x"', "The rate must be"),

@@ -6,7 +6,7 @@ import random
 import scoring
 from webapp.game import ledger
 
-NETS_BY_ENGINE = {"1": "DIGEST"}
+NETS_BY_ENGINE = {"1": "52597a312a37f208"}
 
 
 def test_changing_what_rounds_come_to_raises_the_engines_version():

@@ -70,7 +70,7 @@ def test_no_page_that_it_reaches_has_the_other_link_or_a_form(phone, watcher):
         if response.status_code == 200 and "html" in response.headers["Content-Type"]:
             links = {link["href"] for link in watcher.page.select("main a[href^='/t/']")}
             waiting += links - visited - set(waiting)
-            if url.startswith("/t/") and not url.endswith(("book/edit", "deck")):
+            if url.startswith("/t/") and not url.endswith("book/edit"):
                 assert not watcher.has("main form button"), url
     assert len(visited) > 25
     assert watcher.totals() == {"Asha": 30, "Bikash": -15, "Chandra": -15}

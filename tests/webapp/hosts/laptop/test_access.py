@@ -127,7 +127,7 @@ def test_only_its_starter_deletes_an_evening_and_nothing_of_it_stays_in_the_file
 
     phone.tap("#delete")
     assert other.open(other.table).status_code == 404
-    left = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    left = b"".join(file.read_bytes() for file in tmp_path.iterdir() if file.is_file())
     assert b"JFIF" not in left
     assert b"Chandra" not in left
 
