@@ -5,6 +5,7 @@ import math
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from scoring import reckoning
 from webapp.game import counting, ledger
 from webapp.game.actions import history as actions
 from webapp.store import log, rounds
@@ -21,7 +22,8 @@ def show() -> str:
     pages = max(1, math.ceil((rounds.next_number(db(), table) - 1) / ROUNDS_PER_PAGE))
     page = min(max(request.args.get("page", 1, type=int), 1), pages)
     lines = ledger.lines(db(), table, ROUNDS_PER_PAGE, (page - 1) * ROUNDS_PER_PAGE)
-    return render_template("history.html", table=table, lines=lines, page=page, pages=pages)
+    totals = ledger.totals(db(), table)
+    return render_template("history.html", table=table, lines=lines, totals=totals, page=page, pages=pages)
 
 
 @views.get("/rounds/<id:number>")
@@ -31,11 +33,14 @@ def result(number: int) -> str | Response:
     if round_ is None:  # its scoring may have been undone
         return redirect(url_for("table.show")) if number == rounds.next_number(db(), table) else abort(404)
     rules = ledger.rules_for(db(), table, number)
+    scored = ledger.score(db(), table, round_) if round_.state == "scored" else None
     return render_template(
         "result.html",
         table=table,
         round=round_,
-        result=ledger.score(db(), table, round_) if round_.state == "scored" else None,
+        result=scored,
+        total_maal=reckoning.total_maal(scored) if scored else 0,
+        sums={one.name: one for one in reckoning.reckon(scored)} if scored else {},
         warnings=counting.warnings(round_, rules),
         unasked=counting.awaited(round_, rules),
         edit=rounds.edit_of(db(), table, number),
