@@ -84,7 +84,7 @@ def play_round(phones: list[Phone], photos: list[bytes], pid: int, tally: Tally)
             done.set()
     for task in background:
         task.result()
-    leader.tap("#discard form")
+    leader.tap("#discard")
 
 
 def main() -> int:

@@ -17,6 +17,7 @@ from webapp.store import database, log, tables
 from webapp.views import (
     book,
     carpet,
+    count,
     deck,
     hand,
     history,
@@ -84,7 +85,7 @@ class _IdConverter(IntegerConverter):
 
 def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
-    for screen in (home, storage, preferences):
+    for screen in (home, count, storage, preferences):
         app.register_blueprint(screen.views)
     of_a_table = (
         book,

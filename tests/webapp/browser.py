@@ -111,6 +111,9 @@ class BrowserPhone:
         self.open()
         self.tap("a[href$='/new']")
         for place, name in enumerate(names):
+            expect(self("[name=player]").first).to_be_visible()
+            if not self("[name=player]").nth(place).is_visible():
+                self.tap("details:has([name=player]) summary")
             self("[name=player]").nth(place).fill(name)
         for key, value in choices.items():
             self.tap(f"details:has([name={key}]) summary")
@@ -120,24 +123,69 @@ class BrowserPhone:
 
     def start_round(self, tiplu, winner):
         self.tap("#start button")
+        if tiplu:
+            self.set_tiplu(tiplu)
+        self.set_winner(winner)
+
+    def set_tiplu(self, tiplu):
+        self.tap("#extras summary")
+        self.tap("#tiplu")
         self.tap(f".tiplu button[value='{tiplu}']")
-        self.tap(f"#winner button:has-text('{winner}')")
+
+    def set_winner(self, name):
+        self.tap(f"[data-player='{name}'] [data-wins]")
+
+    def choose(self, name):
+        """Gives the keypad and the tools to this player, unless they have them."""
+        expect(self("#keypad")).to_be_visible()
+        self.page.wait_for_load_state()
+        if not self(f"[data-player='{name}'][data-chosen]").count():
+            self.tap(f"[data-player='{name}'] button.cell")
 
     def set_status(self, name, status):
+        if status in ("dubli", "out"):
+            self.choose(name)
         self.tap(f"[data-player='{name}'] button[value={status}]")
 
     def photograph(self, name, hand):
         content = scripted.photo(hand) if isinstance(hand, str) else hand
+        self.choose(name)
         self.choose_file(f"[data-player='{name}'] input[capture]", "image.jpg", content)
         expect(self("#count")).to_be_visible()
 
     def open_hand(self, name):
-        self.tap(f"[data-player='{name}'] a.button:not([href$='/tap'])")
+        self.choose(name)
+        self.tap(f"[data-player='{name}'] [data-opens-hand]")
+
+    def type_digits(self, maal):
+        """They are not counted as taps."""
+        for digit in str(int(maal)):
+            self(f"[data-key='{digit}']").tap()
+        self._settle()
 
     def type_maal(self, name, maal):
-        self.open_hand(name)
-        self("input#maal").fill(maal)
-        self.tap("#number button")
+        self.choose(name)
+        self.type_digits(maal)
+
+    def score(self):
+        """Ends on the totals."""
+        self.tap("#score button")
+        expect(self("#totals")).to_be_visible()
+
+    def open_result(self, number):
+        """From the totals."""
+        self.tap(f"a[href$='/rounds/{number}']")
+        expect(self("#nets")).to_be_visible()
+
+    def play_round(self, winner="Asha", **maal):
+        """From totals to totals. Those who are given maal are seen; the others are unseen."""
+        self.start_round(None, winner)
+        for name in [row.get_attribute("data-player") for row in self("[data-progress=missing]").all()]:
+            if name in maal:
+                self.type_maal(name, maal[name])
+            else:
+                self.set_status(name, "unseen")
+        self.score()
 
     def expect_points(self, where, points, digits=str):
         for name, value in points.items():

@@ -1,5 +1,6 @@
 """A phone without a script: it follows the pages' own links and sends their own forms."""
 
+import re
 from dataclasses import dataclass
 
 import httpx
@@ -110,13 +111,14 @@ class Phone:
             self.set_winner(winner)
 
     def tiplu_form(self, tiplu):
+        self.tap("#tiplu")
         return self.form(f".tiplu button[value='{tiplu}']")
 
     def set_tiplu(self, tiplu):
         assert self.send(self.tiplu_form(tiplu)).status_code == 200, self.refusal
 
     def winner_form(self, name):
-        return self.form(f"#winner button:-soup-contains('{name}')")
+        return self.form(f"[data-player='{name}'] [data-wins]")
 
     def set_winner(self, name):
         assert self.send(self.winner_form(name)).status_code == 200, self.refusal
@@ -126,17 +128,26 @@ class Phone:
 
     def score(self):
         """Ends on the round's result."""
+        number = int(re.search(r"\d+", self.text("h1")).group())
         self.tap("#score")
+        self.open(f"{self.table}rounds/{number}")
 
     def set_status(self, name, status):
-        self.tap(f"[data-player='{name}'] button[value={status}]")
+        self.tap(f"[data-player='{name}'] .status", status=status)
 
     def open_hand(self, name):
-        self.tap(f"[data-player='{name}'] a.button:not([href$='/tap'])")
+        self.tap(f"[data-player='{name}'] [data-opens-hand]")
+
+    def tap_in(self, name, **copies):
+        self.open_hand(name)
+        self.tap("a[href$='/tap']")
+        self.tap("main form", **copies)
+
+    def maal_form(self, name, maal):
+        return self.form(f"[data-player='{name}'] form.number", maal=str(maal))
 
     def type_maal(self, name, maal):
-        self.open_hand(name)
-        self.tap("#number", maal=str(maal))
+        assert self.send(self.maal_form(name, maal)).status_code == 200, self.refusal
 
     def upload_form(self, name, hand):
         from tests.webapp import scripted  # needs Pillow, which one test takes away

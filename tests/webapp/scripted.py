@@ -23,6 +23,12 @@ HANDS = {
     "left half": "AS 2S 3S 4D 5D 6D 9C 10C JC QS QH QD",
     "right half": "2H 3H 4H KS KD KC 6H 7H 8H",
     "foreign": f"{_MELDS} KS KD KC 6H 7H 8H?JH",
+    "maal only": "6H 7H 8H 7D",  # 15 maal
+    "same maal again": "6H 7H 8H 7D",
+    "two short": "AC 2C 3C 8D 9D 10D 4S 5S 6S JH QH KH 5C 5H JD 8S 10S KC 3D",
+    "eight dublis": "AS AS 3S 3S 5D 5D 9C 9C JC JC QH QH 2H 2H 8H 8H",  # 5 maal
+    "split tunnela": "9S 9S 9S 7S 8S 10S JS 9H 9D AH 2H 3H 4C 5C 6C JD QD KD 2D 4H 8C",
+    "three doubts": "8H?9H 7D?7C 6H?6D",
 }
 _WARNINGS = {"half seen": "cut_off", "foreign": "foreign_letters"}
 HALF_TAUGHT = """

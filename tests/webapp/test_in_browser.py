@@ -26,21 +26,27 @@ def test_correcting_one_card_of_a_real_reading_moves_the_settlement(tmp_path, ne
         read = [card.get_attribute("data-card") for card in phone(".melds .card").all()]
         while phone("form.notice[id^=tunnela]").count():
             phone.tap("form.notice[id^=tunnela] button[value=no]")
+        while phone("#questions .doubt").count():
+            phone.tap("#questions .doubt button")
         phone.tap("#confirm button")
-        phone.tap("#score button")
-        before = phone.points("#nets")
+        phone.score()
+        before = phone.points("#last-round")
 
+        phone.open_result(1)
         phone.tap("#edit button")
         phone.open_hand("Asha")
+        if not phone(".melds").is_visible():
+            phone.tap("#rest summary")
         phone.tap(".melds a:has(.card:not(.maal))")
         phone.tap(".pack button[value='7D']")
         phone.tap("#confirm button")
-        phone.tap("#score button")
+        phone.score()
+        phone.open_result(1)
 
         more_maal = (5, 10)[read.count("7D")]  # one alter is 5, and two are 15
         after = {name: net + (2 if name == "Asha" else -1) * more_maal for name, net in before.items()}
         phone.expect_points("#nets", after)
-        expect(phone("#payments li:has-text('Bikash')")).to_contain_text(f"{-after['Bikash']} points")
+        expect(phone("#payments [data-player=Bikash] .handed")).to_contain_text(f"Rs {-after['Bikash']}")
 
 
 @pytest.mark.parametrize("language", ["en", "ne"])
@@ -66,10 +72,10 @@ def test_two_phones_play_a_three_round_evening(server, new_phone, language):
     first.set_status(chandra, "unseen")
     first.tap("#extras summary")
     first.tap("#extras button[name=fouls][value='1'] >> nth=2")
+    first.tap("#extras summary")
     first.tap("#score button")
     for phone in (first, second):
-        phone.expect_points("#nets", {asha: 31, bikash: -9, chandra: -22}, digits)
-        phone.tap("#to-totals")
+        phone.expect_points("#last-round", {asha: 31, bikash: -9, chandra: -22}, digits)
 
     # Round 2: the server is killed halfway, and the carried foul is paid.
     first.start_round("7H", bikash)
@@ -86,19 +92,18 @@ def test_two_phones_play_a_three_round_evening(server, new_phone, language):
     expect(second("#offline")).to_be_hidden()
     second.tap("#score button")
     for phone in (first, second):
-        phone.expect_points("#nets", {asha: -19, bikash: 31, chandra: -12}, digits)
-        phone.tap("#to-totals")
+        phone.expect_points("#last-round", {asha: -19, bikash: 31, chandra: -12}, digits)
 
     # Round 3: tapped in.
     first.start_round("KS", chandra)
     first.set_status(asha, "unseen")
     first.set_status(bikash, "unseen")
-    first.tap(f"[data-player='{chandra}'] a[href$='/tap']")
+    first.open_hand(chandra)
+    first.tap("a[href$='/tap']")
     first.tap("input[name=KS][value='2']")
     first.tap(".dock button")
     first.tap("#confirm button")
     first.tap("#score button")
-    first.tap("#to-totals")
     second.expect_points("#totals", {asha: -6, bikash: 4, chandra: 2}, digits)
 
     # It turns out that Chandra was seen in round 1, with 3 maal.
@@ -121,14 +126,16 @@ def test_four_photographed_hands_take_13_taps(either_host, new_phone):
     phone = new_phone(either_host)
     phone.start_evening(NAMES["en"])
     phone.taps = 0
-    phone.start_round("7H", "Asha")
+    phone.start_round(None, "Asha")
     for name, hand in zip(NAMES["en"], ("marriage", "alter", "no maal", "tunnela"), strict=True):
         phone.photograph(name, hand)
+        if name == "Asha":
+            phone.tap(".tiplu button[value='7H']")
         if hand == "tunnela":
             phone.tap("#tunnela-9S button[value=yes]")
         phone.tap("#confirm button")
     phone.tap("#score button")
-    phone.expect_points("#nets", {"Asha": 29, "Bikash": -3, "Chandra": -23, "Hajurama": -3})
+    phone.expect_points("#totals", {"Asha": 29, "Bikash": -3, "Chandra": -23, "Hajurama": -3})
     assert phone.taps == 13
 
 
@@ -140,7 +147,7 @@ def test_a_photo_survives_a_redraw_while_the_camera_is_open_and_a_clash_is_told(
     with first.page.expect_file_chooser() as camera:
         first.tap("[data-player=Asha] input[capture]")
     second.set_status("Bikash", "dubli")
-    expect(first("[data-player=Bikash] button[value=dubli]")).to_have_attribute("aria-pressed", "true")
+    expect(first("[data-player=Bikash] .status")).to_have_text("Dubli")
     camera.value.set_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": scripted.photo("doubtful")})
     expect(first(".doubt")).to_have_count(2)
 

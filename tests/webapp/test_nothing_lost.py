@@ -28,12 +28,15 @@ def test_every_step_of_a_round_can_be_sent_twice(app):
     phone.open("/new")
     send_twice(phone, phone.form("main form", player=["Asha", "Bikash"]))
     phone.table = phone.url
-    for step in ("#start", ".tiplu button[value='7H']", "#winner button", "[aria-label='One more foul for Bikash']"):
+    send_twice(phone, phone.form("#start"))
+    send_twice(phone, phone.tiplu_form("7H"))
+    for step in ("[data-wins]", "[aria-label='One more foul for Bikash']"):
         send_twice(phone, phone.form(step))
     send_twice(phone, phone.form("[data-player=Bikash] button[value=unseen]"))
     send_twice(phone, phone.upload_form("Asha", "marriage"))
     phone.tap("a[href$='add/card']")
     send_twice(phone, phone.form("button[value='7D']"))
+    phone.tap("#skip")
     send_twice(phone, phone.form("#confirm"))
     send_twice(phone, phone.form("#score"))
 
@@ -87,8 +90,8 @@ def test_two_phones_enter_different_hands_without_disturbing_each_other(phone, o
 def test_the_second_phone_to_name_a_winner_or_change_the_rules_is_told(phone, other):
     phone.start_round(winner=None)
     other.open(phone.round)
-    phone.tap("#winner button:-soup-contains(Asha)")
-    assert other.attempt("#winner button:-soup-contains(Bikash)").status_code == 409
+    phone.set_winner("Asha")
+    assert other.send(other.winner_form("Bikash")).status_code == 409
 
     phone.open(f"{phone.table}rules")
     other.open(phone.url)
@@ -180,6 +183,7 @@ def test_a_file_from_schema_1_opens_and_can_be_played_on(tmp_path):
     host.open_hand("Bikash")
     assert len(host.page.select(".doubt")) == 2
     assert host.client.get(host.one(".photo image")["href"]).content.startswith(b"\xff\xd8")
+    host.tap(".doubt button")
     host.tap("#confirm")
 
 

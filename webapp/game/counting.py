@@ -7,8 +7,9 @@ from typing import Literal
 import scoring
 from scoring import Card, Rules
 from scoring.maal import cards_outside_tunnelas, marriages_in
+from scoring.melds.arrangement import photographed_sizes
 from webapp.game.refusal import Outdated
-from webapp.records.hand import Hand
+from webapp.records.hand import Hand, Recount
 from webapp.records.table import Entry, TableRound
 
 Progress = Literal["not_needed", "optional", "missing", "checking", "ready"]
@@ -36,6 +37,25 @@ def maal(entry: Entry, round_: TableRound, rules: Rules) -> int:
     return sum(item.points for item in maal_items(entry, round_, rules))
 
 
+def kept(entry: Entry, round_: TableRound, rules: Rules) -> scoring.PlayerResult:
+    """What is left of a hand's maal after a murder or a forfeit. Kidnapped maal still counts, though for the winner."""
+    player, rival = to_player(entry, round_, rules), scoring.Player(f"not {entry.player.name}", "seen")
+    if rules.unseen_maal == "kidnap":
+        rules = replace(rules, unseen_maal="counts")
+    winner = player if entry.player == round_.winner else rival
+    return scoring.score_round(scoring.Round((player, rival), winner.name, round_.tiplu, rules)).players[0]
+
+
+def whole_sizes(entry: Entry, round_: TableRound) -> tuple[int, ...]:
+    return photographed_sizes(entry.status, entry.player == round_.winner)
+
+
+def may_show(entry: Entry, round_: TableRound) -> bool:
+    """Whether the hand has a size that its player may lay down. Losers often show only their maal."""
+    count, sizes = len(entry.hand.cards) if entry.hand else 0, whole_sizes(entry, round_)
+    return count in sizes if entry.player == round_.winner else count <= max(sizes)
+
+
 def warnings(round_: TableRound, rules: Rules, checking: Entry | None = None) -> list[scoring.Finding]:
     """For the confirmed hands, and the one being checked."""
     played = to_round(round_, rules)
@@ -43,7 +63,9 @@ def warnings(round_: TableRound, rules: Rules, checking: Entry | None = None) ->
         to_player(entry, round_, rules) if entry == checking else player
         for entry, player in zip(round_.entries, played.players, strict=True)
     )
-    return scoring.round_warnings(replace(played, players=players))
+    partly_shown = {entry.player.name for entry in round_.entries if may_show(entry, round_)}
+    found = scoring.round_warnings(replace(played, players=players))
+    return [one for one in found if not (one.code == "wrong_hand_size" and one.player in partly_shown)]
 
 
 def maal_cards(tiplu: Card, rules: Rules) -> dict[Card, str]:
@@ -53,11 +75,19 @@ def maal_cards(tiplu: Card, rules: Rules) -> dict[Card, str]:
     return {by_role[role]: role for role in ("tiplu", "poplu", "jhiplu", *earning)}
 
 
-def tunnelas(entry: Entry) -> list[Card]:
-    """The cards to ask "shown before the first draw?" about."""
-    if entry.hand is None or entry.status == "dubli":
+def tunnelas(entry: Entry, rules: Rules | None = None) -> list[Card]:
+    """The cards to ask "shown before the first draw?" about: given the rules, only where the answer matters."""
+    if entry.hand is None or entry.status == "dubli" or (rules and not earns_tunnelas(entry, rules)):
         return []
     return [card for card, copies in Counter(entry.hand.faces).items() if copies >= 3]
+
+
+def earns_tunnelas(entry: Entry, rules: Rules) -> bool:
+    return entry.status == "seen" or (entry.status == "unseen" and rules.unseen_tunnelas)
+
+
+def is_murdered(entry: Entry, rules: Rules) -> bool:
+    return entry.status == "unseen" and rules.unseen_maal == "murder"
 
 
 def layable_marriages(entry: Entry, round_: TableRound, rules: Rules) -> int:
@@ -67,22 +97,24 @@ def layable_marriages(entry: Entry, round_: TableRound, rules: Rules) -> int:
     return marriages_in(cards_outside_tunnelas(_without_laid_marriages(entry), rules), tiplu)
 
 
-def needs_tapping_again(hand: Hand, round_: TableRound, rules: Rules) -> bool:
+def needs_tapping_again(entry: Entry, round_: TableRound, rules: Rules) -> bool:
     """Whether a new tiplu or new rules have made maal of a card that the player was never asked about."""
-    tiplu = round_.tiplu
-    return tiplu is not None and hand.asked is not None and not set(maal_cards(tiplu, rules)) <= set(hand.asked)
+    asked = entry.hand.asked if entry.hand else None
+    if round_.tiplu is None or asked is None or is_murdered(entry, rules):
+        return False
+    return not set(maal_cards(round_.tiplu, rules)) <= set(asked)
 
 
 def has_open_question(entry: Entry, round_: TableRound, rules: Rules) -> bool:
     if entry.hand is None:
         return False
     laid_unknown = entry.hand.laid_marriages is None and layable_marriages(entry, round_, rules) > 0
-    shown_unknown = any(card not in entry.hand.shown for card in tunnelas(entry))
-    return laid_unknown or shown_unknown or needs_tapping_again(entry.hand, round_, rules)
+    shown_unknown = any(card not in entry.hand.shown for card in tunnelas(entry, rules))
+    return laid_unknown or shown_unknown or needs_tapping_again(entry, round_, rules)
 
 
 def progress(entry: Entry, round_: TableRound, rules: Rules) -> Progress:
-    murdered = entry.status == "unseen" and rules.unseen_maal == "murder"
+    murdered = is_murdered(entry, rules)
     if entry.status == "out" or (murdered and not rules.unseen_tunnelas):
         return "not_needed"
     if entry.hand is None:
@@ -105,9 +137,13 @@ def obstacle(round_: TableRound, rules: Rules) -> Outdated | None:
     return Outdated("waiting", names=", ".join(names)) if names else None
 
 
-def unconfirmed(entry: Entry) -> Entry:
-    """The entry, to be looked at again because what its cards are worth has changed."""
-    return replace(entry, hand=replace(entry.hand, confirmed=False)) if entry.hand else entry
+def unconfirmed(entry: Entry, changed: Recount = "rules") -> Entry:
+    """The entry, once cards are worth something else: a photo's are counted again, and a player's count is void."""
+    if (hand := entry.hand) is None:
+        return entry
+    if changed == "tiplu":
+        hand = replace(hand, laid_marriages=None)
+    return replace(entry, hand=hand if hand.photos else replace(hand, confirmed=False, recount=changed))
 
 
 def _counts(entry: Entry, round_: TableRound) -> bool:

@@ -16,10 +16,11 @@ CARDS = {str(card): card for card in ALL_CARDS}
 """By the name that is stored, and that the reader and the forms use."""
 
 Source = Literal["photo", "tapped", "typed"]
+Recount = Literal["", "tiplu", "rules"]
 Record = TypeVar("Record")
 
 # A hand from before these existed is then stored again letter for letter, and the log sees no change in it.
-_STORED_ONLY_IF_SET = ("place", "carpet")
+_STORED_ONLY_IF_SET = ("place", "carpet", "recount", "all_at")
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class HandPhoto:
 class Hand:
     """`possible` cards are offered but not counted. `shown` answers "shown before the first draw?" by card.
 
-    A hand that was tapped in knows only about the cards in `asked`.
+    A hand that was tapped in knows only about the cards in `asked`. `recount` is what has changed since its player
+    counted it. `all_at` is the number of cards, just short of a whole hand, that its player said was all of them.
     """
 
     source: Source
@@ -100,6 +102,8 @@ class Hand:
     asked: tuple[Card, ...] | None = None
     maal: int | None = None
     confirmed: bool = False
+    recount: Recount = ""
+    all_at: int = 0
 
     @property
     def faces(self) -> list[Card]:
@@ -117,6 +121,16 @@ class Hand:
         sure, possible = held[: len(reading.cards)], held[len(reading.cards) :]
         grown = replace(self, photos=(*self.photos, photo), possible=(*self.possible, *possible))
         return grown._holding([*self.cards, *sure])
+
+    def without_photo(self, photo_id: int) -> Self:
+        """The cards that were found or pointed at on it go too."""
+        photos = tuple(photo for photo in self.photos if photo.id != photo_id)
+        possible = tuple(held for held in self.possible if held.photo_id != photo_id)
+        shrunk = replace(self, photos=photos, possible=possible)
+        return shrunk._holding([held for held in self.cards if held.photo_id != photo_id])
+
+    def with_place(self, held: HeldCard, place: Place) -> Self:
+        return replace(self, cards=tuple(replace(one, place=place) if one == held else one for one in self.cards))
 
     def with_added(self, *cards: Card, place: Place | None = None) -> Self:
         added = [HeldCard(card_id, card, place=place) for card_id, card in enumerate(cards, self._next_id())]

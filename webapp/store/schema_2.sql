@@ -123,3 +123,19 @@ CREATE TABLE results (
 ) WITHOUT ROWID;
 CREATE INDEX results_by_player ON results (table_id, player_id, number, points);
 CREATE INDEX results_awaited ON results (table_id, number, player_id, awaited) WHERE awaited;
+
+-- Count my hand: each phone's own, in no evening and in no log.
+CREATE TABLE scratch_hands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    device TEXT NOT NULL UNIQUE,
+    begun TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    rules TEXT NOT NULL,  -- JSON
+    tiplu TEXT,
+    hand TEXT,  -- JSON
+    request_key TEXT NOT NULL DEFAULT ''
+);
+CREATE TABLE scratch_photos (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    hand_id INTEGER NOT NULL REFERENCES scratch_hands ON DELETE CASCADE,
+    jpeg BLOB NOT NULL
+);

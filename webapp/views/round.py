@@ -4,12 +4,13 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
 import scoring
-from webapp.game import counting, ledger
+from webapp.game import drafts
 from webapp.game.actions import round as actions
 from webapp.game.actions.round import MAX_FOULS, MAX_MULTIPLIER
+from webapp.game.overview import overview
 from webapp.store import rounds
 from webapp.web import forms
-from webapp.web.context import act, current_table, db
+from webapp.web.context import act, current_table, db, watching
 from webapp.web.forms import field
 from webapp.words.i18n import _
 
@@ -25,28 +26,31 @@ def start() -> Response:
 def show(round_id: int) -> str | Response:
     table = current_table()
     round_ = rounds.by_id(db(), table, round_id)
-    if round_ is None or (table.ended and round_.is_draft):
+    if round_ is None or table.ended or not round_.is_draft:
         return redirect(url_for("table.show"))
-    if not round_.is_draft:
-        return redirect(url_for("history.result", number=round_.number))
-    rules = ledger.rules_for(db(), table, round_.number)
     return render_template(
         "round.html",
         table=table,
         round=round_,
-        rules=rules,
-        warnings=counting.warnings(round_, rules),
-        carried=ledger.fouls_owed(db(), table, round_.number),
+        overview=overview(db(), table, round_),
+        dropped=drafts.last_drop(db(), table, round_),
         max_fouls=MAX_FOULS,
         max_multiplier=MAX_MULTIPLIER,
     )
 
 
+@views.get("/drafts/<id:round_id>/tiplu")
+def pick_tiplu(round_id: int) -> str | Response:
+    table = current_table()
+    round_ = rounds.by_id(db(), table, round_id)
+    if round_ is None or not round_.is_draft or table.ended or watching():
+        return _back_to(round_id)
+    return render_template("round_tiplu.html", round=round_)
+
+
 @views.post("/drafts/<id:round_id>/tiplu")
 def set_tiplu(round_id: int) -> Response:
     act(actions.set_tiplu, round_id, scoring.parse_card(field("card")))
-    if field("then") in ("hand.show", "hand.tap") and field("hand").isdecimal():
-        return redirect(url_for(field("then"), round_id=round_id, player_id=int(field("hand"))), 303)
     return _back_to(round_id)
 
 
@@ -77,7 +81,8 @@ def set_fouls(round_id: int, player_id: int) -> Response:
 
 @views.post("/drafts/<id:round_id>/score")
 def score(round_id: int) -> Response:
-    return redirect(url_for("history.result", number=act(actions.score_round, round_id)), 303)
+    act(actions.score_round, round_id)
+    return redirect(url_for("table.show"), 303)
 
 
 @views.post("/drafts/<id:round_id>/discard")

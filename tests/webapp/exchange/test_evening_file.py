@@ -127,8 +127,7 @@ def test_names_stay_text_in_the_csv(app):
     phone = Phone.on_app(app).start_evening(names, currency="+A1")
     phone.start_round(None)
     for _ in names:
-        phone.tap("[data-progress=missing] a:last-child")
-        phone.tap("#no-maal")
+        phone.tap("[data-progress=missing] form.number", maal="0")
     phone.tap("#score")
     rows = csv_rows(phone)
     assert [row["player"] for row in rows] == ["Asha", "'=1+1", "'@A1", "'-2", "'007", "x;'=1,\"y"]

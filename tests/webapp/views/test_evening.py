@@ -46,7 +46,7 @@ def test_the_next_evening_starts_from_the_last(app):
     phone.tap("main form")
     phone.table = phone.url
     phone.play_round("Dai", Dai=0)
-    assert phone.text("#payments").endswith("आमा pays Dai £ 30 12 points")
+    assert "आमा pays Dai £ 30 12 points" in phone.text("#payments")
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_an_edit_counts_only_once_saved_is_marked_and_can_be_undone(played):
     assert "Round 1 is being edited" in played.text()
 
     played.open(sheet)
-    played.tap("#score")
+    played.score()
     undo = played.form("#edited button")
     assert played.totals() == {"Asha": 40, "Bikash": -20, "Chandra": -20}
     assert "Edited" in played.text("#rounds")
@@ -100,9 +100,9 @@ def test_an_edit_counts_only_once_saved_is_marked_and_can_be_undone(played):
 
 def test_an_edit_that_is_discarded_or_changes_nothing_leaves_no_mark(played):
     edit_maal(played, 10)
-    played.tap("#discard form")
+    played.tap("#discard")
     edit_maal(played, 5)
-    played.tap("#score")
+    played.score()
     assert not played.has("#edited")
     assert played.totals() == FIRST
 

@@ -1,132 +1,121 @@
 """One player's hand: entering it, correcting it and confirming it."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from scoring import Card, Rules
-from webapp.game import counting, ledger, parts
+from scoring import Card
+from webapp.game import counting, parts, review
 from webapp.game.action import Change, action
-from webapp.game.drafts import draft, entry_in
-from webapp.game.refusal import Missing, Outdated, Refused
-from webapp.records.hand import MAX_CARDS, MAX_PHOTOS, Hand, Place, ReadPhoto
-from webapp.records.table import Entry, TableRound
+from webapp.game.drafts import seat_in
+from webapp.game.editing import Seat
+from webapp.game.refusal import Outdated, Refused
+from webapp.records.hand import Hand, Place, ReadPhoto
 from webapp.store import photos, rounds
 
 
-@dataclass(frozen=True)
-class _Place:
-    """The hand that an action names, in a round that can still be changed."""
-
-    change: Change
-    round: TableRound
-    entry: Entry
-    rules: Rules
-
-    @property
-    def cards(self) -> Hand:
-        if self.entry.hand is None or self.entry.hand.source == "typed":
-            raise Outdated("no_cards", name=self.entry.player.name)
-        return self.entry.hand
-
-    def depends_on_worth(self) -> None:
-        """The player has counted, or seen, what the hand is worth."""
-        tiplu_changed = Outdated("tiplu_changed", card=str(self.round.tiplu or ""))
-        self.change.depends_on(parts.other_tiplu(self.round), otherwise=tiplu_changed)
-        self.change.depends_on(parts.rules(self.change.table))
-
-    def put(self, hand: Hand | None, **facts: object) -> None:
-        if hand and len(hand.cards) > max(MAX_CARDS, len(self.entry.hand.cards) if self.entry.hand else 0):
-            raise Refused("too_many_cards", n=len(hand.cards))
-        rounds.save_entry(self.change.db, self.round.id, replace(self.entry, hand=hand))
-        self.change.note(n=self.round.number, name=self.entry.player.name, **facts)
+def _seat(change: Change, round_id: int, player_id: int) -> Seat:
+    return seat_in(change.db, change.table, round_id, player_id)
 
 
-def _place(change: Change, round_id: int, player_id: int) -> _Place:
-    table = change.table
-    round_ = draft(change.db, table, round_id)
-    return _Place(change, round_, entry_in(round_, player_id), ledger.rules_for(change.db, table, round_.number))
+def _put(change: Change, seat: Seat, hand: Hand | None, **facts: object) -> None:
+    rounds.save_entry(change.db, seat.round.id, replace(seat.entry, hand=hand))
+    change.note(n=seat.round.number, name=seat.entry.player.name, **facts)
+
+
+def _replace(change: Change, seat: Seat, hand: Hand | None, **facts: object) -> None:
+    """The log notes that cards were thrown away, so that the page can offer Undo."""
+    dropped = seat.entry.hand is not None and seat.entry.hand.source != "typed"
+    _put(change, seat, hand, **facts, **({"dropped": True} if dropped else {}))
+
+
+def _depends_on_worth(change: Change, seat: Seat) -> None:
+    """The player has counted, or seen, what the hand is worth."""
+    tiplu_changed = Outdated("tiplu_changed", card=str(seat.round.tiplu or ""))
+    change.depends_on(parts.other_tiplu(seat.round), otherwise=tiplu_changed)
+    change.depends_on(parts.rules(change.table))
 
 
 @action("draft")
 def add_photo(change: Change, round_id: int, player_id: int, read: ReadPhoto, second: bool) -> None:
-    place = _place(change, round_id, player_id)
-    hand = place.cards if second else Hand("photo")
-    if len(hand.photos) >= MAX_PHOTOS:
-        raise Refused("too_many_photos", n=MAX_PHOTOS)
-    photo_id = photos.add(change.db, change.table, place.round.number, read.jpeg)
-    place.put(hand.with_photo(photo_id, read.width, read.height, read.reading))
+    db, table, seat = change.db, change.table, _seat(change, round_id, player_id)
+    if second and any(photos.jpeg(db, table, photo.id) == read.jpeg for photo in seat.hand.photos):
+        raise Refused("same_photo")
+    hand = seat.with_photo(photos.add(db, table, seat.round.number, read.jpeg), read, second=second)
+    (_put if second else _replace)(change, seat, hand)
+
+
+@action("draft")
+def remove_photo(change: Change, round_id: int, player_id: int, photo_id: int) -> None:
+    seat = _seat(change, round_id, player_id)
+    _replace(change, seat, seat.without_photo(photo_id))
 
 
 @action("draft")
 def type_maal(change: Change, round_id: int, player_id: int, maal: int) -> None:
-    place = _place(change, round_id, player_id)
-    place.depends_on_worth()
-    place.put(Hand("typed", maal=maal, confirmed=True), maal=maal)
+    seat = _seat(change, round_id, player_id)
+    _depends_on_worth(change, seat)
+    _replace(change, seat, Hand("typed", maal=maal, confirmed=True), maal=maal)
 
 
 @action("draft")
 def tap_in(change: Change, round_id: int, player_id: int, counts: Mapping[Card, int]) -> None:
-    """`counts` has the copies of each card that was asked about."""
-    place = _place(change, round_id, player_id)
-    tiplu = place.round.tiplu
-    if tiplu is None or set(counts) != set(counting.maal_cards(tiplu, place.rules)):
-        raise Outdated("worth_changed")
-    place.depends_on_worth()
-    hand = Hand("tapped", asked=tuple(counts)).with_added(*Counter(counts).elements())
-    for card, shown in (place.entry.hand.shown if place.entry.hand else {}).items():
-        if shown and counts.get(card, 3) == 3:
-            hand = hand.with_shown_tunnela(card)
-    place.put(hand)
+    seat = _seat(change, round_id, player_id)
+    _depends_on_worth(change, seat)
+    _put(change, seat, seat.tapped(counts))
 
 
 @action("draft")
 def correct_card(change: Change, round_id: int, player_id: int, card_id: int, card: Card | None) -> None:
-    """With no card, it is removed."""
-    place = _place(change, round_id, player_id)
-    held = place.cards.find(card_id)
-    if held is None:
-        raise Missing("no_card")
-    hand = place.cards.with_named(held, card) if card else place.cards.without(held)
-    place.put(hand, old_card=str(held.card), card=str(card or ""))
+    seat = _seat(change, round_id, player_id)
+    _put(change, seat, seat.corrected(card_id, card), old_card=str(seat.held(card_id).card), card=str(card or ""))
 
 
 @action("draft")
-def add_card(change: Change, round_id: int, player_id: int, card: Card, at: Place | None = None) -> None:
-    place = _place(change, round_id, player_id)
-    place.put(place.cards.with_added(card, place=at), card=str(card))
+def add_card(change: Change, round_id: int, player_id: int, card: Card, at: Place | None = None) -> int:
+    """Gives the new card's id."""
+    seat = _seat(change, round_id, player_id)
+    hand = seat.with_card(card, at)
+    _put(change, seat, hand, card=str(card))
+    return hand.cards[-1].id
+
+
+@action("draft")
+def point_at_card(change: Change, round_id: int, player_id: int, card_id: int, at: Place) -> None:
+    seat = _seat(change, round_id, player_id)
+    _put(change, seat, seat.pointed(card_id, at), card=str(seat.held(card_id).card))
 
 
 @action("draft")
 def answer_tunnela(change: Change, round_id: int, player_id: int, card: Card, shown: bool) -> None:
-    """Saying that one was shown adds any of its cards that the hand lacks."""
-    place = _place(change, round_id, player_id)
-    if not shown and card not in counting.tunnelas(place.entry):
-        raise Outdated("worth_changed")
-    hand = place.cards.with_shown_tunnela(card) if shown else place.cards.with_answer(card, shown=False)
-    place.put(hand, card=str(card), answer=shown)
+    seat = _seat(change, round_id, player_id)
+    _put(change, seat, seat.with_tunnela(card, shown=shown), card=str(card), answer=shown)
 
 
 @action("draft")
 def answer_laid(change: Change, round_id: int, player_id: int, count: int) -> None:
-    place = _place(change, round_id, player_id)
-    if count > counting.layable_marriages(place.entry, place.round, place.rules):
-        raise Outdated("worth_changed")
-    place.put(replace(place.cards, laid_marriages=count, confirmed=False), count=count)
+    seat = _seat(change, round_id, player_id)
+    _put(change, seat, seat.with_laid(count), count=count)
+
+
+@action("draft")
+def answer_no_more(change: Change, round_id: int, player_id: int) -> None:
+    seat = _seat(change, round_id, player_id)
+    _put(change, seat, seat.with_no_more(), count=len(seat.hand.cards))
 
 
 @action("draft")
 def confirm_hand(change: Change, round_id: int, player_id: int) -> None:
-    place = _place(change, round_id, player_id)
-    if place.round.tiplu is None or counting.has_open_question(place.entry, place.round, place.rules):
+    seat = _seat(change, round_id, player_id)
+    hand, worth = seat.hand, (seat.entry, seat.round, seat.rules)
+    if review.must_answer(*worth):
         raise Outdated("open_question")
-    place.depends_on_worth()
-    change.depends_on(parts.of_entry(place.round, place.entry.player, "status"))
-    place.put(replace(place.cards, confirmed=True), maal=counting.maal(place.entry, place.round, place.rules))
+    _depends_on_worth(change, seat)
+    change.depends_on(parts.of_entry(seat.round, seat.entry.player, "status"))
+    _put(change, seat, replace(hand, confirmed=True, recount=""), maal=counting.kept(*worth).counted_maal)
 
 
 @action("draft")
 def clear_hand(change: Change, round_id: int, player_id: int) -> None:
-    place = _place(change, round_id, player_id)
-    change.depends_on(parts.other_tiplu(place.round))  # so that an undo brings back no count for another tiplu
-    place.put(None)
+    seat = _seat(change, round_id, player_id)
+    change.depends_on(parts.other_tiplu(seat.round))  # so that an undo brings back no count for another tiplu
+    _replace(change, seat, None)

@@ -37,7 +37,7 @@ def set_tiplu(change: Change, round_id: int, tiplu: scoring.Card) -> None:
     rounds.save(change.db, replace(round_, tiplu=tiplu))
     if round_.tiplu not in (None, tiplu):
         for entry in round_.entries:
-            rounds.save_entry(change.db, round_id, counting.unconfirmed(entry))
+            rounds.save_entry(change.db, round_id, counting.unconfirmed(entry, "tiplu"))
     change.note(n=round_.number, old_card=str(round_.tiplu or ""), card=str(tiplu))
 
 

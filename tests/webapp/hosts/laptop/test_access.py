@@ -75,11 +75,15 @@ def test_names_stay_text_on_every_page(app):
     phone.start_round(winner="Bikash")
     pages = [phone.page]
     for _ in range(2):
-        phone.tap("[data-progress=missing] a:last-child")
+        phone.tap("[data-progress=missing] [data-opens-hand]")
         pages.append(phone.page)
-        phone.tap("#no-maal")
+        phone.tap("#number", maal="0")
     phone.tap("#score")
-    for path in ("/", "/new", *(phone.table + tail for tail in ("", "rounds/1", "players", "settle", "delete"))):
+    for path in (
+        "/",
+        "/new",
+        *(phone.table + tail for tail in ("", "rounds", "rounds/1", "players", "settle", "delete")),
+    ):
         phone.open(path)
         pages.append(phone.page)
         assert name in phone.text("body") or phone.one("[name=player]")["value"] == name
