@@ -1,5 +1,6 @@
 """Finds a round's carpet."""
 
+from scoring import Status
 from webapp.game.carpet.spread import Spread
 from webapp.records.carpet import Progress
 from webapp.records.table import Table, TableRound
@@ -21,5 +22,7 @@ def spread_of(db: Db, table: Table, round_: TableRound) -> Spread | None:
         *(f"short-{number}" for number in set(carpet.piles.values())),
         *(f"seen-{entry.player.id}" for entry in round_.entries),
     )
-    statuses = {entry.player.id: entry.status for entry in round_.entries if entry.status != "out"}
-    return Spread(round_, carpet, Progress(photo.id, (), answered, statuses, round_.winner and round_.winner.id))
+    statuses: dict[int, Status] = {entry.player.id: entry.status for entry in round_.entries if entry.status != "out"}
+    return Spread(
+        round_, carpet, Progress(photo.id, (), answered, statuses, round_.winner.id if round_.winner else None)
+    )
