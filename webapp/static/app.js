@@ -96,8 +96,10 @@
   }
 
   async function refresh(wanted = () => true) {
-    const response = await host.fetch(host.address(), { signal: timeout(FORM_TIMEOUT_MS) });
+    const address = host.address();
+    const response = await host.fetch(address, { signal: timeout(FORM_TIMEOUT_MS) });
     const answer = await read(response);
+    if (address !== host.address()) return; // on the phone host, this script outlives the page
     if (response.status === 404) host.reload();
     else if (response.ok && wanted()) await draw(answer, true);
   }

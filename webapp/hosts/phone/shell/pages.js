@@ -39,7 +39,7 @@ export class Pages {
       if (turn !== this.latest) return;
       this.enter(pathOf(address), replace);
       show(page);
-      const anchor = document.getElementById(decodeURIComponent(this.shown.split("#")[1] ?? ""));
+      const anchor = document.getElementById(this.shown.split("#")[1] ?? "");
       if (anchor && scroll === undefined) anchor.scrollIntoView();
       else scrollTo(0, scroll ?? 0);
       await runScripts(page);

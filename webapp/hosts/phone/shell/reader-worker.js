@@ -1,4 +1,4 @@
-// The browser's side of `browser_runtime.py`: ONNX Runtime Web and a canvas, on a thread of their own.
+// The browser's side of `reader.py`: ONNX Runtime Web and a canvas, on a thread of their own.
 import { connect } from "./calls.js";
 import { addressOf, bytesOf } from "./downloads.js";
 import { Picture } from "./picture.js";
