@@ -3,7 +3,7 @@ import { BlockStore } from "./block-store.js";
 import { connect } from "./calls.js";
 import { AGAIN, DataFolder } from "./data-folder.js";
 import { bytesOf, NAME } from "./downloads.js";
-import { startPython, unpack } from "./python.js";
+import { dropSnapshot, startPython, unpack } from "./python.js";
 
 /** @import { Release } from "./downloads.js" */
 /** @typedef {{ method: string, path: string, type: string, body?: Uint8Array, facts: object }} AppRequest */
@@ -56,7 +56,7 @@ async function start(running, afresh) {
   release = running;
   const python = await startPython(release, afresh);
   ({ pyodide, saved } = python);
-  folder = new DataFolder(pyodide.FS, DATA, new BlockStore(NAME), release.id);
+  folder = new DataFolder(pyodide.FS, DATA, new BlockStore(NAME), release.id, () => dropSnapshot(release));
   bridge = python.bridge.Bridge(DATA);
   await drive(bridge.start());
 }

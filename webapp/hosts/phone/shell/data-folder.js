@@ -19,8 +19,10 @@ export class DataFolder {
    * @param {string} path
    * @param {BlockStore} store
    * @param {string} release
+   * @param {() => Promise<unknown>} giveUpReserve Frees room, since a full browser refuses even a change that deletes.
    */
-  constructor(FS, path, store, release) {
+  constructor(FS, path, store, release, giveUpReserve) {
+    this.giveUpReserve = giveUpReserve;
     this.store = store;
     this.release = release;
     this.files = new BlockFiles(FS, path, (key) => this.loaded(key));
@@ -136,7 +138,12 @@ export class DataFolder {
     if (!changes.puts.length && contents(next) === contents(head)) return true;
 
     next.generation = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    if (!(await this.store.commit(head.generation, next, changes))) return false;
+    const store = () => this.store.commit(head.generation, next, changes);
+    const stored = await store().catch((error) => {
+      if (error.name !== "StorageFull" || (size(next) >= size(head) && next.release === head.release)) throw error;
+      return this.giveUpReserve().then(store);
+    });
+    if (!stored) return false;
     this.head = next;
     for (const { key, bytes, shelf } of changes.puts) {
       for (const blocks of Object.values(this.blocks)) blocks.delete(`${key}`);
@@ -144,6 +151,11 @@ export class DataFolder {
     }
     return true;
   }
+}
+
+/** @param {Head} head */
+function size(head) {
+  return Object.values(head.entries).reduce((sum, file) => sum + (file?.size ?? 0), 0);
 }
 
 /**
@@ -158,12 +170,12 @@ function contents(head) {
  * Small files are eager, and so is the score file apart from its photos. Those fill SQLite's overflow pages,
  * the only kind that begins with a zero.
  * @param {string} path
- * @param {number} size
+ * @param {number} fileSize
  * @param {Uint8Array} bytes
  * @returns {Shelf}
  */
-function shelfFor(path, size, bytes) {
-  if (size <= SQLITE_PAGE) return "eager";
+function shelfFor(path, fileSize, bytes) {
+  if (fileSize <= SQLITE_PAGE) return "eager";
   if (path.includes("/")) return "lazy";
   for (let page = 0; page < BLOCK; page += SQLITE_PAGE) if (bytes[page]) return "eager";
   return "lazy";

@@ -25,6 +25,14 @@ export async function startPython(release, afresh) {
 }
 
 /**
+ * The next start is then slower, and makes a new copy if there is room.
+ * @param {Release} release
+ */
+export async function dropSnapshot(release) {
+  await (await siteCache())?.delete(snapshotOf(release));
+}
+
+/**
  * @param {Release} release
  * @param {Promise<ArrayBuffer>} [snapshot]
  */
