@@ -54,3 +54,11 @@ class BookCopy:
     evenings: Sequence[EveningCopy]
     payments: Sequence[PaymentMade]
     log: Sequence[Logged]
+
+
+@dataclass(frozen=True)
+class BackupCopy:
+    """All that a phone keeps. `evenings` are those in no book. Both are oldest first."""
+
+    books: Sequence[BookCopy]
+    evenings: Sequence[EveningCopy]

@@ -7,9 +7,9 @@ import scoring
 from scoring import Rules
 from webapp.exchange import files
 from webapp.game import access, ledger, listing
-from webapp.game.actions import importing
+from webapp.game.actions import backup, importing
 from webapp.game.actions.evening import start_evening
-from webapp.records.copies import BookCopy, EveningCopy
+from webapp.records.copies import BackupCopy, BookCopy, EveningCopy
 from webapp.records.table import Table
 from webapp.store import books, tables
 from webapp.web import forms, rules_form
@@ -55,6 +55,8 @@ def create() -> Response:
 def import_file() -> Response:
     upload = forms.upload("evening")
     copy = files.read(upload.read(files.MAX_BYTES + 1), upload.filename or "")
+    if isinstance(copy, BackupCopy):
+        return _import_backup(copy)
     return _import_book(copy) if isinstance(copy, BookCopy) else _import_evening(copy)
 
 
@@ -82,6 +84,12 @@ def _import_book(copy: BookCopy) -> Response:
     else:
         g.secret = act(importing.import_book, copy)
     return redirect(url_for("book.show"), 303)
+
+
+def _import_backup(copy: BackupCopy) -> Response:
+    counts = backup.bring_back(db(), sender(), copy)
+    flash(messages.after_merging(counts) if any(counts.values()) else _("The backup had nothing that is not here."))
+    return redirect(url_for("home.show"), 303)
 
 
 def _last_table() -> Table | None:

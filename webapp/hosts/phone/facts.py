@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from typing import Literal
 
 from flask import has_request_context, request
@@ -26,11 +26,12 @@ class Facts:
     camera_lost: bool = False
     """Whether the page was closed while the camera was open."""
     last_backup: str = ""
+    """When a backup file was last handed to the player."""
     languages: Sequence[str] = ()
 
     @property
-    def backup_day(self) -> date | None:
-        return datetime.fromisoformat(self.last_backup).astimezone().date() if self.last_backup else None
+    def backed_up(self) -> datetime | None:
+        return datetime.fromisoformat(self.last_backup).astimezone() if self.last_backup else None
 
 
 def facts() -> Facts:

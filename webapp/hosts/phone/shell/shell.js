@@ -15,6 +15,7 @@ const UPDATE_EVERY_MS = 10 * 60_000;
 const CAMERA_MS = 10 * 60_000;
 const REDRAW_MS = 2000;
 const IDLE_MS = 1200;
+const BUSY_MS = 10;
 
 const html = `<!doctype html>${document.documentElement.outerHTML}`;
 const release = releaseOf(document);
@@ -74,10 +75,7 @@ learn.wanted = "";
 async function appFetch(address, options) {
   try {
     const response = await app.fetch(address, options);
-    if (response.ok && options?.method === "POST") {
-      tabs.postMessage("changed");
-      askToKeep();
-    }
+    if (response.ok && options?.method === "POST") tabs.postMessage("changed");
     return response;
   } catch (/** @type {any} */ error) {
     if (error.name === "Replaced") return restartAs();
@@ -86,13 +84,9 @@ async function appFetch(address, options) {
   }
 }
 
-/** At the first change, when a browser that asks the player has something to ask about. */
 function askToKeep() {
-  if (facts.kept || askToKeep.done) return;
-  askToKeep.done = true;
-  navigator.storage?.persist?.().then((kept) => learn({ kept }), console.warn);
+  if (!facts.kept) navigator.storage?.persist?.().then((kept) => learn({ kept }), console.warn);
 }
-askToKeep.done = false;
 
 /**
  * @param {string | URL} address
@@ -138,6 +132,8 @@ async function onClick(event) {
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (!href.startsWith("#/")) return document.getElementById(href.slice(1))?.scrollIntoView();
+  // Taps that are still on their way come first, or their answers would take the player back.
+  while (document.body.dataset.busy === "form") await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
   if (link.hasAttribute("download")) return saveFrom(href, link.hasAttribute("data-backup"));
   if (update) await updateIfFree(pathOf(href));
   await pages.go(href);
@@ -186,7 +182,8 @@ function listen() {
   document.addEventListener("marriage:drawn", () => (drawn = told));
   document.addEventListener("visibilitychange", () => document.hidden || !facts.offline || checkForUpdate());
   tabs.onmessage = redraw;
-  addEventListener("appinstalled", () => navigator.storage.persist().then((kept) => learn({ kept })));
+  addEventListener("appinstalled", askToKeep);
+  addEventListener("click", askToKeep, { once: true }); // not on arrival, since Firefox puts the question to the player
 }
 
 /** @type {import("./offline.js").Report} */
