@@ -21,6 +21,7 @@ from benchmarks.carpet_layouts import Style
 from benchmarks.carpets import carpet_photo
 from tests.hand_photos import hand_jpeg
 from tests.webapp.browser import BrowserPhone, chromium
+from tests.webapp.engine import processes_of
 from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import HANDS
 from tests.webapp.site import FileHost
@@ -60,15 +61,6 @@ window.tapStatus = async () => {
 };
 addEventListener("change", () => (window.chosenAt = performance.now()), true);
 """
-
-
-def processes_of(profile: Path) -> list[psutil.Process]:
-    """The browser that this script started with that profile."""
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            if f"--user-data-dir={profile}" in process.cmdline():
-                return [process, *process.children(recursive=True)]
-    raise RuntimeError("the browser is not running")
 
 
 @contextmanager

@@ -91,6 +91,11 @@ class BrowserPhone:
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
         self._settle()
 
+    def download(self, selector):
+        with self.page.expect_download() as saved:
+            self.tap(selector)
+        return saved.value.path().read_bytes()
+
     def _settle(self):
         expect(self("html.scripted body:not([data-busy])")).to_be_attached()
 

@@ -24,17 +24,19 @@ async def read_cards(runtime, picture, options, adapter=None):
 """
 
 
-def build_changed(folder, change):
-    """A site whose app has been through `change`, which edits its files in place."""
-    app = own_files.app()
-    change(app)
+def build_changed(folder, *changes):
+    """A site whose app and shell have been through `changes`, which edit their files in place."""
+    app, shell = own_files.app(), own_files.shell()
+    for change in changes:
+        change(app, shell)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(own_files, "app", lambda: app)
+        patch.setattr(own_files, "shell", lambda: shell)
         build_site(folder)
     return folder
 
 
-def with_scripted_reader(app):
+def with_scripted_reader(app, _shell):
     """The browser still decodes each photo, but its cards are those of `scripted.py`."""
     module = ast.parse(Path(scripted.__file__).read_bytes())
     module.body = [line for line in module.body if getattr(line, "module", None) not in _LAPTOP_ONLY]

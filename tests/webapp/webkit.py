@@ -3,15 +3,12 @@
 WebDriver would give it a private window's storage, which does not outlive the browser.
 """
 
-import base64
 import json
 import os
 import re
 import shutil
 import socket
 import subprocess
-import textwrap
-import time
 from contextlib import suppress
 from glob import glob
 from itertools import count
@@ -20,9 +17,8 @@ import httpx
 import psutil
 from websockets.sync.client import connect
 
-PATIENCE_SECONDS = 120
+from tests.webapp.engine import PATIENCE_SECONDS, Engine, until
 
-_LONGEST_MESSAGE = 100_000
 _PLACES = ("/usr/lib/*/webkit2gtk-4.*/MiniBrowser", "/usr/libexec/webkit2gtk-4.*/MiniBrowser")
 
 
@@ -37,9 +33,7 @@ def _free_port():
         return listener.getsockname()[1]
 
 
-class WebKit:
-    """One run of the browser, at `address`, with its storage in `profile`."""
-
+class WebKit(Engine):
     def __init__(self, profile, address, *flags):
         port, self._ids, self._target = _free_port(), count(1), None
         environment = {f"XDG_{kind}_HOME": str(profile / kind.lower()) for kind in ("DATA", "CACHE", "CONFIG")} | {
@@ -50,7 +44,7 @@ class WebKit:
         command = ["xvfb-run", "--auto-servernum", program(), "--geometry=360x740", *flags, address]
         self._process = psutil.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL)
         try:
-            page = self._until(lambda: _inspected_page(port, address), "the browser's page")
+            page = until(lambda: _inspected_page(port, address), "its page")
             self._socket = connect(f"ws://127.0.0.1:{port}{page}", max_size=None, proxy=None, ping_interval=None)
             while not self._target:
                 self._receive()
@@ -58,14 +52,7 @@ class WebKit:
             self.kill()
             raise
 
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
-
     def kill(self):
-        """As a phone does: with no warning to any of its processes."""
         with suppress(psutil.NoSuchProcess):
             processes = [*self._process.children(recursive=True), self._process]
             for process in processes:
@@ -73,50 +60,16 @@ class WebKit:
                     process.terminate() if process.name() == "Xvfb" else process.kill()
         self._process.wait()
 
-    def run(self, script):
+    def run(self, expression):
         asked = {"id": next(self._ids), "method": "Runtime.evaluate"}
-        asked["params"] = {"expression": script, "returnByValue": True, "emulateUserGesture": True}
+        asked["params"] = {"expression": expression, "returnByValue": True, "emulateUserGesture": True}
         parameters = {"targetId": self._target, "message": json.dumps(asked)}
         self._socket.send(json.dumps({"id": asked["id"], "method": "Target.sendMessageToTarget", "params": parameters}))
         while (reply := self._receive()).get("id") != asked["id"]:
             pass
         if "error" in reply or reply["result"].get("wasThrown"):
-            raise RuntimeError(f"{script[:200]}: {reply}")
+            raise RuntimeError(f"{expression[:200]}: {reply}")
         return reply["result"]["result"].get("value")
-
-    def wait_for(self, selector):
-        script = f"!!document.querySelector({json.dumps(selector)}) && !document.body.dataset.busy"
-        try:
-            self._until(lambda: self.run(script), selector)
-        except TimeoutError as error:
-            error.add_note(self.run("document.body.innerText"))
-            raise
-
-    def on(self, selector, script):
-        """Runs the script with the element as `it`, once the page is at rest."""
-        self.wait_for(selector)
-        return self.run(f"(it => {{ {script} }})(document.querySelector({json.dumps(selector)}))")
-
-    def tap(self, selector):
-        self.on(selector, "it.click()")
-
-    def fill(self, selector, text):
-        self.on(selector, f"it.value = {json.dumps(text)}; it.dispatchEvent(new Event('input', {{bubbles: true}}))")
-
-    def choose_file(self, selector, content):
-        self.run("window.sent = ''")
-        for piece in textwrap.wrap(base64.b64encode(content).decode(), _LONGEST_MESSAGE):
-            self.run(f"void (sent += '{piece}')")
-        script = """
-            const chosen = new DataTransfer(), bytes = atob(sent);
-            chosen.items.add(new File([Uint8Array.from(bytes, (each) => each.charCodeAt(0))], "image.jpg"));
-            it.files = chosen.files;
-            it.dispatchEvent(new Event("change", {bubbles: true}))"""
-        self.on(selector, script)
-
-    def values(self, selector, expression):
-        self.wait_for(selector)
-        return self.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(it => {expression})")
 
     def _receive(self):
         """The page's next message, or an empty one."""
@@ -127,14 +80,6 @@ class WebKit:
             case "Target.dispatchMessageFromTarget":
                 return json.loads(message["params"]["message"])
         return message if "error" in message else {}
-
-    def _until(self, look, what):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (found := look()):
-            if time.monotonic() > deadline or self._process.poll() is not None:
-                raise TimeoutError(f"WebKit never showed {what}")
-            time.sleep(0.1)
-        return found
 
 
 def _inspected_page(port, address):
