@@ -31,11 +31,16 @@ def _decoy(rng: Rng, label: Floats) -> Floats:
     corner, right, foot = label["corners"]
     edge = np.array([corner, foot])
     length, width = np.linalg.norm([foot - corner, right - corner], axis=1)
-    way = rng.choices(["own corner", "blank corner", "shifted", "anywhere"], [2, 4, 3, 1])[0]
+    way = rng.choices(["own corner", "blank corner", "shifted", "anywhere"], [1 if label["printed"] else 5, 4, 5, 1])[0]
     if way == "blank corner":  # the top right one, which a quarter turn makes a top left one
         return np.array([right, right + (corner - right) * rng.uniform(width, length * 1.15) / width])
     if way == "shifted":
-        shift = rng.choice([(rng.uniform(0.15, 0.55), rng.gauss(0, 0.04)), rng.arrays.normal(0.15, 0.3, 2)])
+        shift = rng.choice(
+            [
+                (rng.choice([rng.uniform(0.15, 0.75), rng.uniform(-0.5, -0.15)]), rng.gauss(0, 0.04)),
+                rng.arrays.normal(0.15, 0.3, 2),
+            ]
+        )
         return np.asarray(edge + np.array(shift) @ crops.frame(edge))
     if way == "anywhere":
         turn = move(turn=rng.uniform(0, 2 * np.pi))[:2, :2]
@@ -48,10 +53,11 @@ def _is_a_jokers(edge: Floats, jokers: Floats) -> bool:
     return bool((gaps < (_SAME_CORNER, _SAME_FOOT)).all(1).any())
 
 
-def _is_buried(label: Floats, labels: Floats) -> bool:
-    """Whether the next card leaves only a sliver of this one, as in a tight fan."""
+def _shows_enough(label: Floats, labels: Floats) -> bool:
+    """Not where the tile cuts the card short, or the next card leaves only a sliver of it, as in a tight fan."""
     edge, above = label["corners"][::2], labels[labels["owner"] == label["owner"] + 1]
-    return bool((np.linalg.norm(_edges(above) - edge, axis=2).mean(1) < _SLIVER * lengths(edge[None])).any())
+    buried = np.linalg.norm(_edges(above) - edge, axis=2).mean(1) < _SLIVER * lengths(edge[None])
+    return bool(not buried.any() and (np.abs(np.array([0.35, 0.65]) @ edge - TILE / 2) < TILE / 2).all())
 
 
 def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[Floats, Floats]]:
@@ -61,7 +67,7 @@ def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[
         return []
     jokers, examples = labels[on_jokers(labels)], []
     for label in rng.arrays.permutation(showing(jokers))[:_JOKERS_PER_TILE]:
-        if _is_buried(label, labels) and rng.odds(0.7):
+        if not _shows_enough(label, labels) and rng.odds(0.93):
             continue
         edge = _slipped(rng, label["corners"][::2])
         corners = (label["corners"] - edge[0]) @ np.linalg.inv(crops.frame(edge))
@@ -76,7 +82,7 @@ def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[
     for cards in (labels, labels[~labels["printed"] | on_jokers(labels)]):
         if len(cards):
             decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))
-    for edge in (_slipped(rng, decoy) for decoy in decoys):
+    for edge in (_slipped(rng, decoy) for decoy in rng.sample(decoys, min(len(decoys), 2))):
         if not _is_a_jokers(edge, _edges(jokers)):
             examples.append((face_crops.transforms(edge), np.zeros(face_crops.OUTPUTS)))
     return examples

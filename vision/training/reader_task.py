@@ -23,7 +23,7 @@ from vision.training.loop import Batch
 from vision.training.tiles import TileSource, load_tile
 from vision.training.word_decoys import word_decoy
 
-_INDICES, _FACES = 116, 40
+_INDICES, _FACES = 112, 48
 """The crops of a batch, in this order."""
 _WIDTHS = {"output": crops.OUTPUTS, "face": face_crops.OUTPUTS}
 """The parts of the last layer, as they are exported."""
@@ -67,7 +67,7 @@ def _face_losses(output: torch.Tensor, target: torch.Tensor) -> dict[str, torch.
     joker = target[:, face_crops.JOKER]
     errors = functional.smooth_l1_loss(output, target, reduction="none", beta=0.3)[:, face_crops.CORNERS]
     return {
-        "face": functional.binary_cross_entropy_with_logits(output[:, face_crops.JOKER], joker) * 0.6,
+        "face": functional.binary_cross_entropy_with_logits(output[:, face_crops.JOKER], joker),
         "face_corners": (errors.mean(1) * joker).mean() * 0.6,
     }
 
@@ -96,7 +96,7 @@ class ReaderTask:
                     indices.append(word_decoy(rng, indices[-1]))
                     index_targets.append(NO_INDEX)
             if len(faces) < _FACES:
-                cards = face_examples(rng, labels, alarms.get("corners", _NO_ALARMS))
+                cards = face_examples(rng, labels, alarms.get("corners" if rng.odds(0.7) else "output", _NO_ALARMS))
                 faces += _cut(picture, [transform for transform, _ in cards])
                 face_targets += [target for _, target in cards]
         targets = np.array(index_targets[:_INDICES], TARGET)
