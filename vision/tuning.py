@@ -54,13 +54,17 @@ MIRROR_MARGIN = 5.0
 MOST_FACES = 64
 """How many of the finder's candidates are tried as a joker's corner."""
 LEAST_FACE_ODDS = -2.0
-JOKER_FACE_COST = 1.0
-"""Training shows the reader more jokers, for each decoy, than a table does."""
+JOKER_FACE_COST = 0.5
+LONE_FACE_COST = 2.5
+"""Training shows more jokers for each decoy than a table does, least of all away from the other cards."""
+NEIGHBOUR_DISTANCE = 1.0
 SAME_CORNER_DISTANCE = 0.11
 BLANK_CORNER_DISTANCE = 0.2
 """A known card's blank corners are only guessed, so they explain candidates from further off."""
 SAME_FACE_DISTANCE = 0.16
 """Between the middles of one joker, seen from its two ends."""
+FAR_END_WEIGHT = 0.5
+"""What a joker gains from also being seen from its other end."""
 JOKER_CORNER_REACH = 0.17
 JOKER_MARK_READ = 0.5
 """A joker is always doubtful, unless a word or a star on it is this likely to be real."""

@@ -48,7 +48,7 @@ def _index(face: Face, marks: Sequence[Index], odds: float) -> Index:
     spine: Floats = face.corner + face_crops.CORNER_SPINE / (_USUAL_WIDTH, 1) @ face.axes
     spans = face.axes * (1 - 2 * face_crops.CORNER_SPINE.mean(0) / (_USUAL_WIDTH, 1))[:, None]
     read = [mark for mark in marks if mark.is_joker]
-    real = float(sigmoid(odds - tuning.JOKER_FACE_COST))
+    real = float(sigmoid(odds))
     guessed = not any(mark.real > tuning.JOKER_MARK_READ for mark in read)
     real = 1 - (1 - real) * min((1 - mark.real for mark in read), default=1)
     for mark in read:
@@ -67,13 +67,10 @@ def with_faces(indices: Sequence[Index], faces: Sequence[Face]) -> list[Index]:
         else:
             same.append(face)
     left, jokers = list(indices), []
-    for card in cards:
-        best = card[0]
-        marks = [
-            index
-            for index in left
-            if _is_own_mark(best, index) and (best.odds > 0 or _place(best, index)[2] > _PARALLEL)
-        ]
+    for best, *others in cards:
+        # A faint face takes only the marks that agree with it, so that it cannot swallow a joker that lies another way.
+        marks = [i for i in left if _is_own_mark(best, i) and (best.odds > 0 or _place(best, i)[2] > _PARALLEL)]
         left = [index for index in left if index not in marks]
-        jokers.append(_index(best, marks, best.odds))
+        far_end = [face.odds for face in others if face.axes[1] @ best.axes[1] < 0]
+        jokers.append(_index(best, marks, best.odds + tuning.FAR_END_WEIGHT * max([0, *far_end])))
     return left + jokers

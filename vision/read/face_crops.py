@@ -30,7 +30,7 @@ def transforms(edges: Floats, mirrored: bool = False) -> Floats:
     return crops.transforms(edges[..., 0, :] + _MIDDLE @ frames, _FRAME @ frames)
 
 
-def edges_of(spines: Floats, card_lengths: Floats, mirrored: bool = False) -> Floats:
+def edges_at(spines: Floats, card_lengths: Floats, mirrored: bool = False) -> Floats:
     """The edges of cards of these lengths, whose indices would start as these spines do."""
     frames = crops.frame(spines, mirrored) * (card_lengths / (lengths(spines) + 1e-6))[:, None, None]
     corners = spines[:, 0] - CORNER_SPINE[0] @ frames

@@ -1,5 +1,6 @@
 """Asks the reader model whether a whole card is a joker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,6 +34,10 @@ class Face:
     @property
     def middle(self) -> Floats:
         return np.asarray(self.corner + self.axes.sum(0) / 2)
+
+
+def edges_of(faces: Sequence[Face]) -> Floats:
+    return np.reshape([face.edge for face in faces], (-1, 2, 2))
 
 
 async def read_faces(reader: IndexReader, edges: Floats) -> list[Face]:

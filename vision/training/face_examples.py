@@ -78,7 +78,7 @@ def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[
     decoys = []
     if len(false_alarms):  # the best-scored most often
         spine = false_alarms[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)]
-        decoys.append(face_crops.edges_of(spine[None], np.array([usual]))[0])
+        decoys.append(face_crops.edges_at(spine[None], np.array([usual]))[0])
     for cards in (labels, labels[~labels["printed"] | on_jokers(labels)]):
         if len(cards):
             decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))
