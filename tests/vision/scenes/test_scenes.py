@@ -1,8 +1,10 @@
 import numpy as np
 
+from vision.read import face_crops
 from vision.scenes.assets import Assets
 from vision.scenes.camera import move
 from vision.scenes.composition import FACES, Laid, cards_shown, compose, deck_tile, training_tile
+from vision.scenes.jokers import Joker
 from vision.scenes.printing import BACK, Deck
 from vision.scenes.rng import Rng
 
@@ -43,6 +45,25 @@ def test_foreign_letters_are_drawn_for_training_but_not_for_teaching():
     rngs = [Rng(str(seed)) for seed in range(8)]
     assert foreign(training_tile(rng, Assets()) for rng in rngs) > 0
     assert foreign(deck_tile(rng, Deck(rng, Assets()), Assets()) for rng in rngs) == 0
+
+
+def test_a_joker_without_an_index_is_labelled_where_one_would_be():
+    rng = Rng("scene")
+    deck = Deck(rng, Assets())
+    deck.joker = Joker(rng, Assets(), deck.width, deck.index_box("AS"), "nothing")
+    labels = compose(rng, np.zeros((400, 500, 3), np.uint8), [Laid(deck, "MAN", move(50, 50, zoom=300))])
+    assert (cards_shown(labels), labels["printed"].tolist()) == ((["MAN"], []), [False, False])
+    edges = face_crops.edges_at(np.stack([labels["top"], labels["bottom"]], 1), np.array([300, 300]))
+    assert np.allclose(edges, labels["corners"][:, ::2], atol=0.1)
+    assert np.allclose(edges[0], [(50, 50), (50, 350)], atol=0.1)
+
+
+def test_invented_jokers_and_backs_vary():
+    decks = [Deck(Rng(str(seed)), Assets()) for seed in range(120)]
+    assert len({deck.joker.mark for deck in decks}) == 9
+    levels = [np.median(deck.face("MAN", 60)) for deck in decks]
+    assert min(levels) < 50 < 250 < max(levels)
+    assert len({deck.face(BACK, 20).tobytes() for deck in decks[:20]}) == 20
 
 
 def test_corners_are_rounded():
