@@ -19,7 +19,7 @@ from webapp.store.database import StorageError
 from webapp.web.context import close_db, host
 from webapp.web.refusal import Refusal
 from webapp.web.upkeep import upkeep
-from webapp.words import deck_wording, storage_wording, wording
+from webapp.words import deck_wording, storage_wording, teach_wording, wording
 from webapp.words.i18n import _
 
 
@@ -63,7 +63,7 @@ def _no_reader(error: ModelError) -> ResponseReturnValue:
 
 
 def _not_taught(error: TeachError) -> ResponseReturnValue:
-    return _page(" ".join(map(deck_wording.fault, error.faults)), Refusal.status)
+    return _page(" ".join(map(teach_wording.fault, error.faults)), Refusal.status)
 
 
 def _storage_failed(error: Exception) -> ResponseReturnValue:

@@ -5,7 +5,6 @@ from vision.deck_file import MAX_BYTES, DeckFileError
 from vision.decks import LONGEST_NAME, MOST_DECKS, USUAL, DeckError
 from vision.learning.examples import NO_CARD
 from webapp.words.i18n import _
-from webapp.words.teach_wording import fault as fault
 
 
 def topic(name: str) -> str:
