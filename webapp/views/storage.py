@@ -31,6 +31,7 @@ def _only_the_owner() -> tuple[str, int] | None:
 
 @views.get("/")
 def show() -> str:
+    upkeep().back_up()
     kept = upkeep().backups
     copies, set_aside = kept.newest_first(), kept.replaced_files()
     used = {} if upkeep().damaged else space.used_by_photos(db())

@@ -1,8 +1,10 @@
 """Backups as players meet them, a damaged score file, and the limits."""
 
 import shutil
+import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -227,6 +229,38 @@ def test_the_command_sets_aside_a_file_that_cannot_be_opened(tmp_path):
         create_app(tmp_path)
     assert restore(tmp_path, "--empty").exit_code == 0
     assert laptop(create_app(tmp_path)).open("/").status_code == 200
+
+
+def test_a_file_of_the_first_release_is_backed_up_as_it_was_and_can_be_restored(tmp_path):
+    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as db:
+        db.executescript((Path(__file__).parents[1] / "fixtures" / "schema_1.sql").read_text(encoding="utf-8"))
+        photos = list(map(tuple, db.execute("SELECT id, jpeg FROM photos")))
+    owner = laptop(create_app(tmp_path))
+    with closing(database.connect(next(tmp_path.glob("backups/backup-1-*")))) as db:
+        assert db.execute("PRAGMA user_version").fetchone()[0] == 1
+
+    assert restore(tmp_path, "1").exit_code == 0
+    owner.open("/")
+    owner.table = owner.one("#evenings a")["href"]
+    assert owner.totals() == {"Asha": 24, "Bikash": 17, "चन्द्र": -41}
+    with closing(database.connect(tmp_path / database.FILE_NAME)) as db:
+        assert list(map(tuple, db.execute("SELECT id, jpeg FROM photos"))) == photos != []
+
+
+def test_a_restore_that_is_cut_short_between_its_renames_loses_nothing(played, tmp_path, monkeypatch):
+    photo, rename = photo_of_first_hand(played).content, Path.replace
+
+    def cut_short(path, target):
+        if target.name == database.FILE_NAME:
+            raise OSError("the power failed")
+        return rename(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", cut_short)
+        assert restore(tmp_path, restore(tmp_path).stdout.split()[-1]).exit_code == 2
+    owner = offered(laptop(create_app(tmp_path), played.table))
+    owner.tap("#restore")
+    assert (owner.totals(), photo_of_first_hand(owner).content) == (ONE_ROUND, photo)
 
 
 def test_a_backup_that_cannot_be_written_does_not_stop_play(phone, tmp_path, caplog):
