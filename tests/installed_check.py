@@ -62,7 +62,7 @@ def check_serving(programs, folder):
 
 def check_site(programs, folder):
     subprocess.run([programs / "marriage", "site", "site"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    kinds = {path.suffix for path in (folder / "site").rglob("*")}
+    kinds = {path.suffix.partition("-")[0] for path in (folder / "site").rglob("*")}  # less its hash
     assert (folder / "site/index.html").is_file(), "the site has no first page"
     assert {".onnx", ".wasm"} <= kinds, f"the site has only {kinds}"
 
