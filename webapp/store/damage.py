@@ -54,6 +54,7 @@ def check_scores(db: Db, schema: str = "main") -> None:
         if not holds_photos(table):
             _expect_ok(db, f'PRAGMA {schema}.integrity_check("{table}")')
             _check_long_text(db, schema, table)
+    db.execute(f"SELECT * FROM {schema}.sqlite_sequence").fetchall()  # SQLite's own table, which a backup copies too
 
 
 def table_names(db: Db, schema: str = "main") -> list[str]:

@@ -70,7 +70,9 @@ def played(phone):
 def test_whichever_page_is_zeroed_the_scores_come_back(played, tmp_path, tmp_path_factory):
     exported = played.client.get(f"{played.table}evening.json").json()["rounds"]
     pages, named = (tmp_path / database.FILE_NAME).stat().st_size // PAGE, 0
-    for page in [0, 1, *range(2, pages, 5), pages - 1]:
+    with closing(database.connect(tmp_path / database.FILE_NAME)) as db:
+        counters = db.execute("SELECT rootpage - 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").fetchone()[0]
+    for page in {0, 1, counters, *range(2, pages, 5), pages - 1}:
         folder = shutil.copytree(tmp_path, tmp_path_factory.mktemp("copy") / "data")
         zero(folder / database.FILE_NAME, page)
         browser = laptop(create_app(folder), played.table)
