@@ -22,6 +22,8 @@ VERSION = 1
 _KEYS = ("format", "version", "name", "day", "rate", "currency", "ended", "players", "rules", "rounds")
 _OPTIONAL_KEYS = ("id", "coin", "next_dealer", "payments", "log")
 _MOST_FOULS = 1_000_000
+_MOST_POINTS = 10**13
+"""In one round, so that an evening's totals fit SQLite's integers."""
 
 Seated = Callable[[str], str]
 
@@ -149,8 +151,10 @@ def _check_nothing_is_lost(copy: RoundCopy) -> None:
     """A round file can say things that a table cannot store; those must not quietly change the money."""
     round_ = copy.round
     seats = {player.name: TablePlayer(seat, player.name) for seat, player in enumerate(round_.players)}
-    fits = all(len(player.cards or ()) <= MAX_CARDS for player in round_.players)
-    if not fits or _nets(counting.to_round(copying.as_stored(copy, 1, seats), round_.rules)) != _nets(round_):
+    fits, nets = all(len(player.cards or ()) <= MAX_CARDS for player in round_.players), _nets(round_)
+    if max(map(abs, nets.values())) > _MOST_POINTS:
+        raise Refusal(_("someone wins or loses more than {n} points in it.", n=_MOST_POINTS))
+    if not fits or _nets(counting.to_round(copying.as_stored(copy, 1, seats), round_.rules)) != nets:
         raise Refusal(_("it lists carried fouls, or a hand that cannot be entered on this page."))
 
 

@@ -4,7 +4,7 @@ Translations are read straight from their .po files, so that there is nothing to
 """
 
 import io
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -68,7 +68,8 @@ def money(amount: Decimal, currency: str) -> str:
     """Never rounded: a fraction shows every digit that it has, and at least two."""
     grouped = "#,##,##0" if language() == "ne" else "#,##0"
     pattern = grouped if amount == amount.to_integral_value() else f"{grouped}.00"
-    figure = digits(format_decimal(abs(amount), pattern, locale="en", decimal_quantization=False))
+    with localcontext(prec=60):  # Babel fails on more digits than the context holds, and a file may bring them
+        figure = digits(format_decimal(abs(amount), pattern, locale="en", decimal_quantization=False))
     return f"{'−' if amount < 0 else ''}{currency}\N{NO-BREAK SPACE}{figure}".strip()
 
 
