@@ -70,7 +70,7 @@ def money(amount: Decimal, currency: str) -> str:
     pattern = grouped if amount == amount.to_integral_value() else f"{grouped}.00"
     with localcontext(prec=60):  # Babel fails on more digits than the context holds, and a file may bring them
         figure = digits(format_decimal(abs(amount), pattern, locale="en", decimal_quantization=False))
-    return f"{'−' if amount < 0 else ''}{currency}\N{NO-BREAK SPACE}{figure}".strip()
+    return ("−" if amount < 0 else "") + f"{currency}\N{NO-BREAK SPACE}{figure}".strip()
 
 
 def _fill(template: str, values: dict[str, object]) -> str:

@@ -16,7 +16,8 @@ def balances(phone, page="book", currency="Rs"):
     phone.open(phone.table + page)
     rows = phone.page.select(f"[data-balances][data-currency='{currency}'] [data-person]")
     return {
-        row["data-person"]: float(row.select_one(".figure").text.replace("−", "-").replace("\xa0", "")) for row in rows
+        row["data-person"]: float(row.select_one(".figure").text.replace("−", "-").replace(f"{currency}\xa0", ""))
+        for row in rows
     }
 
 
