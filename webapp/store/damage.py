@@ -70,6 +70,11 @@ def holds_photos(table: str) -> bool:
     return table.endswith("photos")
 
 
+def evening_photo_tables(db: Db) -> list[str]:
+    """A hand that a phone counts for itself belongs to no evening."""
+    return [name for name in table_names(db) if holds_photos(name) and "table_id" in column_names(db, name)]
+
+
 def _expect_ok(db: Db, pragma: str) -> None:
     if (verdict := db.execute(pragma).fetchone()[0]) != "ok":
         raise Damaged(verdict)

@@ -32,7 +32,7 @@ def skip_used_numbers(db: Db, now: datetime) -> None:
 def rescue_photos(db: Db, source: Path) -> None:
     """Copies those whose evening is in `db`, one at a time, so that damage costs only the photos that it touches."""
     with _unless_damaged(), closing(connect(source)) as old:
-        for name in filter(damage.holds_photos, damage.table_names(db)):
+        for name in damage.evening_photo_tables(db):
             columns = set(damage.column_names(db, name)) & set(damage.column_names(old, name))
             listed, marks = ", ".join(columns), ", ".join("?" * len(columns))
             for photo_id in _photo_ids(db, old, name) if columns else ():

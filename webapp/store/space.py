@@ -31,14 +31,16 @@ class Used:
 
 def used_by_photos(db: Db) -> dict[int, Used]:
     """By table id, for the tables that have any. SQLite knows a photo's length without reading it."""
-    every = " UNION ALL ".join(f"SELECT table_id, length(jpeg) AS size FROM {name}" for name in _photo_tables(db))
+    every = " UNION ALL ".join(
+        f"SELECT table_id, length(jpeg) AS size FROM {name}" for name in damage.evening_photo_tables(db)
+    )
     rows = db.execute(f"SELECT table_id, count(*), sum(size) FROM ({every}) GROUP BY table_id")
     return {table_id: Used(count, size) for table_id, count, size in rows}
 
 
 def delete_photos(db: Db, table_id: int) -> None:
     """Outside a transaction, each goes in one of its own."""
-    for name in _photo_tables(db):
+    for name in damage.evening_photo_tables(db):
         for row in db.execute(f"SELECT id FROM {name} WHERE table_id = ? ORDER BY id DESC", (table_id,)).fetchall():
             db.execute(f"DELETE FROM {name} WHERE id = ?", (row["id"],))
 
@@ -73,7 +75,3 @@ def delete_despite_full_disk(db: Db, score_file: Path, table_id: int, delete: Ca
     score_file.with_name(RESERVE_NAME).unlink(missing_ok=True)
     delete_photos(db, table_id)
     return delete()
-
-
-def _photo_tables(db: Db) -> list[str]:
-    return [name for name in damage.table_names(db) if damage.holds_photos(name)]
