@@ -63,7 +63,7 @@ def _site_files(address: str, report: Callable[[str], None]) -> Files:
 
 def _add_python(release: Release, pins: dict[str, Pin], pyodide: Files, wheels: dict[str, Files]) -> None:
     compiler = Compiler(pyodide)
-    standard = pins["pyodide"].trimmed(packages.unzipped(pyodide["python_stdlib.zip"]))
+    standard = packages.unzipped(pyodide["python_stdlib.zip"], pins["pyodide"].ships)
     standard_zip = packages.zipped(compiler.libraries(standard, "standard-library"))
     compiler.use_standard_library(standard_zip)
 

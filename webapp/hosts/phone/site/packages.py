@@ -5,7 +5,7 @@ import io
 import tarfile
 import tomllib
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from importlib.resources import files
@@ -35,9 +35,8 @@ class Pin:
     licence: str = ""
     source: str = ""
 
-    def trimmed(self, contents: Files) -> Files:
-        drop = (*self.drop, *_FOR_COMPILERS)
-        return {name: data for name, data in contents.items() if matches(name, self.keep) or not matches(name, drop)}
+    def ships(self, name: str) -> bool:
+        return matches(name, self.keep) or not matches(name, (*self.drop, *_FOR_COMPILERS))
 
 
 def pins() -> dict[str, Pin]:
@@ -59,23 +58,30 @@ def archive(pin: Pin) -> Path:
 
 
 def npm_files(pin: Pin, names: Sequence[str]) -> Files:
-    found = {}
-    with tarfile.open(archive(pin), "r|gz") as package:
-        for member in package:
-            if (name := member.name.removeprefix("package/")) in names and (file := package.extractfile(member)):
-                found[name] = file.read()
-            if len(found) == len(names):
-                break
-    return found
+    """They are cached by themselves, since unpacking the whole package would be much of a second build."""
+
+    def pick(folder: Path) -> Path:
+        found = {}
+        with tarfile.open(archive(pin), "r|gz") as package:
+            for member in package:
+                if (name := member.name.removeprefix("package/")) in names and (file := package.extractfile(member)):
+                    found[name] = file.read()
+                if len(found) == len(names):
+                    break
+        (folder / "picked.zip").write_bytes(zipped(found))
+        return folder / "picked.zip"
+
+    choice = hashlib.sha256(" ".join([pin.sha256, *sorted(names)]).encode()).hexdigest()
+    return unzipped(tools.cached(f"picked-{pin.name}-{choice[:16]}.zip", pick).read_bytes())
 
 
 def wheel_files(pin: Pin) -> Files:
-    return pin.trimmed(unzipped(archive(pin).read_bytes()))
+    return unzipped(archive(pin).read_bytes(), pin.ships)
 
 
-def unzipped(data: bytes) -> Files:
+def unzipped(data: bytes, wanted: Callable[[str], bool] = lambda _name: True) -> Files:
     with zipfile.ZipFile(io.BytesIO(data)) as packed:
-        return {entry.filename: packed.read(entry) for entry in packed.infolist() if not entry.is_dir()}
+        return {name: packed.read(name) for name in packed.namelist() if not name.endswith("/") and wanted(name)}
 
 
 def zipped(contents: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
