@@ -28,6 +28,15 @@ _FLAGS = [
 
 
 SCREEN = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SMALL_SCREEN = {"width": 360, "height": 640}
+
+# Playwright scrolls to whatever it taps, so this is asked first. It also sees what a dock or a list's edge covers.
+_IN_VIEW = """async (element) => {
+  await document.fonts.ready;
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const shows = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+  return scrollY === 0 && left >= 0 && right <= innerWidth && shows(top + 2) && shows(bottom - 2);
+}"""
 
 
 def launch_options():
@@ -61,6 +70,7 @@ class BrowserPhone:
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.taps = self._tapped_at = 0
+        self.scrolled_to = None
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", lambda line: "Content Security" in line.text and self.problems.append(line.text))
@@ -79,6 +89,7 @@ class BrowserPhone:
 
     def tap(self, selector):
         self.taps += 1
+        self._look_for(selector)
         time.sleep(max(0, self._tapped_at + DOUBLE_TAP_SECONDS - time.monotonic()))
         self(selector).first.tap()
         self._tapped_at = time.monotonic()
@@ -86,6 +97,7 @@ class BrowserPhone:
 
     def choose_file(self, selector, name, content):
         self.taps += 1
+        self._look_for(selector)
         with self.page.expect_file_chooser() as chooser:
             self(selector).first.tap()
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
@@ -95,6 +107,20 @@ class BrowserPhone:
         with self.page.expect_download() as saved:
             self.tap(selector)
         return saved.value.path().read_bytes()
+
+    def start_counting(self):
+        """From now on `scrolled_to` lists each thing that was tapped, but was not in view."""
+        self.taps, self.scrolled_to = 0, []
+
+    def in_view(self, selector):
+        """Whether all of each match shows, with the page at its top."""
+        expect(self(selector).first).to_be_visible()
+        self.page.wait_for_load_state()
+        return all(match.evaluate(_IN_VIEW) for match in self(selector).all())
+
+    def _look_for(self, selector):
+        if self.scrolled_to is not None and not self.in_view(f"{selector} >> nth=0"):
+            self.scrolled_to.append(selector)
 
     def _settle(self):
         expect(self("html.scripted body:not([data-busy])")).to_be_attached()
@@ -165,6 +191,7 @@ class BrowserPhone:
     def type_digits(self, maal):
         """They are not counted as taps."""
         for digit in str(int(maal)):
+            self._look_for(f"[data-key='{digit}']")
             self(f"[data-key='{digit}']").tap()
         self._settle()
 
