@@ -15,7 +15,7 @@ from tests.webapp import scripted
 from tests.webapp.site import FileHost
 
 HOST = "laptop.test"
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("PAT", 90_000))
 DOUBLE_TAP_SECONDS = 0.3  # the page takes anything quicker, in one place, for a slip of the finger
 
 _FLAGS = [
@@ -69,6 +69,7 @@ class BrowserPhone:
             self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
+        self._scripted = options.get("java_script_enabled", True)
         self.taps = self._tapped_at = 0
         self.scrolled_to = None
         self.problems = []
@@ -123,7 +124,7 @@ class BrowserPhone:
             self.scrolled_to.append(selector)
 
     def _settle(self):
-        expect(self("html.scripted body:not([data-busy])")).to_be_attached()
+        expect(self("html.scripted body:not([data-busy])" if self._scripted else "main")).to_be_attached()
 
     def accessibility_faults(self):
         found = Axe().run(self.page).response["violations"]

@@ -73,7 +73,10 @@ def item(line: Item) -> str:
 
 def finding(found: Finding, with_name: bool = True) -> str:
     english = scoring.FAULT_TEXT.get(found.code) or scoring.WARNING_TEXT[found.code]
-    sentence = coded(f"finding:{found.code}", english, **_with_card_labels(found.values))
+    values = _with_card_labels(found.values)
+    if found.code == "wrong_hand_size":
+        values["expected"] = digits(values["expected"])  # such as 16/21/22
+    sentence = coded(f"finding:{found.code}", english, **values)
     return f"{found.player}: {sentence}" if found.player and with_name else sentence
 
 
