@@ -36,7 +36,8 @@ def test_four_players_take_at_most_ten_taps_and_no_scroll(host, new_phone):
     photo = carpet_jpeg([f"{OPENING} 7D", WINNING, "8H 9S 9S 9S", ""])
     phone = new_phone(host, viewport=SCREEN)
     phone.start_evening(NAMES)
-    phone.taps = 0
+    phone.play_round("Asha", Asha=0)
+    before, phone.taps = phone.points("#totals"), 0
     tap_in_view(phone, "#start button")
     expect(phone("#carpet-camera label")).to_be_in_viewport(ratio=1)
     phone.choose_file("#carpet-camera input[capture]", "image.jpg", photo)
@@ -51,5 +52,5 @@ def test_four_players_take_at_most_ten_taps_and_no_scroll(host, new_phone):
         expect(phone(shown)).to_be_in_viewport(ratio=1)
     assert phone.accessibility_faults() == []
     tap_in_view(phone, "#score button")
-    phone.expect_points("#totals", nets)
+    phone.expect_points("#totals", {name: before[name] + net for name, net in nets.items()})
     assert phone.taps <= 10

@@ -52,6 +52,8 @@ class Progress:
     answered: tuple[str, ...] = ()
     statuses: dict[int, Status] = field(default_factory=dict)
     winner_id: int | None = None
+    clockwise: bool = False
+    """Whether the order of play runs clockwise round the carpet."""
 
 
 def carpet_to_json(carpet: Carpet) -> str:
@@ -76,4 +78,5 @@ def progress_to_json(progress: Progress) -> str:
 def progress_from_json(text: str) -> Progress:
     data = json.loads(text)
     statuses = {int(player_id): status for player_id, status in data["statuses"].items()}
-    return Progress(data["photo_id"], tuple(data["waiting"]), tuple(data["answered"]), statuses, data["winner_id"])
+    waiting, answered = tuple(data["waiting"]), tuple(data["answered"])
+    return Progress(data["photo_id"], waiting, answered, statuses, data["winner_id"], data["clockwise"])

@@ -26,5 +26,12 @@ def progress(db: Db, round_id: int) -> Progress | None:
     return progress_from_json(row["carpet"]) if row and row["carpet"] else None
 
 
+def went_clockwise(db: Db, table: Table) -> bool:
+    """As the evening's latest carpet was seated."""
+    query = "SELECT carpet FROM rounds WHERE table_id = ? AND carpet IS NOT NULL ORDER BY number DESC, id DESC LIMIT 1"
+    row = db.execute(query, (table.id,)).fetchone()
+    return row is not None and progress_from_json(row["carpet"]).clockwise
+
+
 def save_progress(db: Db, round_id: int, progress: Progress | None) -> None:
     db.execute("UPDATE rounds SET carpet = ? WHERE id = ?", (progress and progress_to_json(progress), round_id))

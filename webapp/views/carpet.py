@@ -1,6 +1,6 @@
 """One photo of the whole table: the screen that sorts it out, and those for one pile and one card."""
 
-from typing import Any
+from typing import Any, Literal
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -14,9 +14,10 @@ from webapp.game.actions import round as round_actions
 from webapp.game.carpet import questions, summary
 from webapp.game.carpet.finding import spread_of
 from webapp.game.carpet.questions import Question
+from webapp.records.table import Table, TableRound
 from webapp.store import log, rounds
 from webapp.web import carpet_drawing, forms
-from webapp.web.context import act, current_table, db, host, shelf
+from webapp.web.context import act, current_table, db, host, shelf, watching
 from webapp.web.forms import field
 from webapp.words.i18n import _
 
@@ -36,6 +37,12 @@ def upload(round_id: int) -> Response:
     read = host().read_photo(file.stream, file.filename or "", ReadOptions(piles=True, packs=rules.packs), deck)
     act(actions.add_carpet, round_id, read)
     return _to_carpet(round_id)
+
+
+@views.post(f"{_CARPET}/remove")
+def remove(round_id: int) -> Response:
+    act(actions.remove_carpet, round_id)
+    return redirect(url_for("round.show", round_id=round_id), 303)
 
 
 @views.get(_CARPET)
@@ -61,7 +68,7 @@ def show(round_id: int, again: str = "") -> str:
 
 @views.post(f"{_CARPET}/tiplu")
 def set_tiplu(round_id: int) -> Response:
-    act(round_actions.set_tiplu, round_id, scoring.parse_card(field("card")))
+    act(actions.set_carpet_tiplu, round_id, scoring.parse_card(field("card")))
     return _to_carpet(round_id)
 
 
@@ -117,7 +124,10 @@ def seat(round_id: int, key: str) -> Response:
 
 @views.post(f"{_PILE}/give")
 def give(round_id: int, key: str) -> Response:
-    act(actions.give_pile, round_id, key, _id(field("player")))
+    if field("player"):
+        act(actions.give_pile, round_id, key, _id(field("player")))
+    else:
+        act(actions.move_cards, round_id, key, (), None)
     return _to_carpet(round_id)
 
 
@@ -177,16 +187,18 @@ def _page(round_id: int) -> dict[str, Any]:
     table = current_table()
     round_ = rounds.by_id(db(), table, round_id)
     spread = spread_of(db(), table, round_) if round_ and round_.is_draft and not table.ended else None
-    if round_ is None or spread is None:
+    if round_ is None or spread is None or watching():
         abort(redirect(url_for("round.show", round_id=round_id)))
     rules = ledger.rules_for(db(), table, round_.number)
     return {"table": table, "round": round_, "spread": spread, "rules": rules, "carpet_drawing": carpet_drawing}
 
 
 @views.app_template_global()
-def has_carpet(round_id: int) -> bool:
-    table = current_table()
-    return bool((round_ := rounds.by_id(db(), table, round_id)) and spread_of(db(), table, round_))
+def carpet_state(table: Table, round_: TableRound) -> Literal["none", "unfinished", "finished"]:
+    """For the round's own screen."""
+    if (spread := spread_of(db(), table, round_)) is None:
+        return "none"
+    return "unfinished" if questions.is_unfinished(spread, ledger.rules_for(db(), table, round_.number)) else "finished"
 
 
 def _id(text: str) -> int:

@@ -4,6 +4,8 @@ from webapp.words.i18n import N_
 
 SUMMARIES = {
     "add_carpet": N_("Round {n}: the carpet was photographed"),
+    "remove_carpet": N_("Round {n}: the photo of the carpet was removed"),
+    "set_carpet_tiplu": N_("Round {n}: a question about the carpet was answered"),
     "seat_piles": N_("Round {n}: the piles were given out, starting with {name}'s"),
     "give_pile": N_("Round {n}: a pile was given to {name}"),
     "move_cards": N_("Round {n}: cards were moved to {name} ({count})"),

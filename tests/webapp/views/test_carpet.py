@@ -220,7 +220,7 @@ def test_a_far_photo_says_so_and_the_missing_hand_is_added_on_its_own(phone):
     assert "No cards were found for Dipa" in phone.text("#question")
     phone.tap("#add-hand")
     phone.tap("#number", maal="3")
-    phone.open(carpet)
+    phone.tap("#to-carpet")
     phone.open_pile("Chandra")
     assert phone.attempt("#move button:-soup-contains('Dipa')").status_code == 422
     phone.open(carpet)
@@ -259,3 +259,58 @@ def test_the_piles_of_a_scored_round_can_still_be_exchanged(phone):
     phone.choose("Chandra", "#give")
     phone.tap("#score")
     assert phone.totals() == {"Asha": -12, "Bikash": 39, "Chandra": 0, "Dipa": -27}
+
+
+def test_clockwise_seating_is_remembered_for_the_next_round(phone):
+    phone.begin(FOUR, owner=None)
+    phone.choose("Bikash", clockwise="yes")
+    first = phone.hands
+    phone.tap("#score")
+    phone.begin(FOUR)
+    assert phone.hands == first
+    assert first["Asha"] == "seen 2"
+
+
+def test_mending_the_tiplu_proposes_the_winner_afresh(phone):
+    phone.begin(FOUR | {90: WINNING.replace("KC 6H 7H 8H", "5C AH AD AC")})
+    assert phone.asked == "winner"
+    phone.tap("#tiplu")
+    phone.tap("button[value='5S']")  # now the 5C is wild
+    assert phone.hands["Bikash"].endswith("won")
+
+
+def test_a_pile_is_ignored_with_one_tap(phone):
+    phone.begin(FOUR)
+    phone.open_pile("Chandra")
+    phone.choose("Nobody's", "#give")
+    assert "No cards were found for Chandra" in phone.text("#question")
+
+
+def test_the_round_leads_back_to_an_unfinished_carpet(phone):
+    phone.begin(FOUR, owner=None)
+    phone.open(phone.round)
+    phone.tap("#to-carpet")
+    phone.choose("Bikash")
+    phone.open(phone.round)
+    assert not phone.has("#score")
+    phone.tap("#to-carpet")
+    phone.tap("#accept")
+    assert (phone.has("#score"), phone.has("#carpet"), phone.has("#to-carpet")) == (True, True, False)
+
+
+def test_an_unsure_grouping_that_a_new_tiplu_makes_costly_is_not_passed_over(phone):
+    phone.begin(FOUR, unsure=("KS", 3))
+    phone.tap("#accept")
+    phone.tap("#tiplu")
+    phone.tap("button[value='KS']")
+    phone.tap("#to-carpet")
+    assert phone.asked == "whose"
+
+
+def test_removing_the_photo_leaves_an_ordinary_round_and_can_be_undone(phone):
+    phone.begin(FOUR)
+    phone.tap("#remove")
+    assert (phone.has("#carpet-gallery"), phone.has("[data-cards]"), phone.has("[data-won]")) == (True, False, False)
+    phone.tap("#undo")
+    phone.tap("#to-carpet")
+    assert phone.hands["Bikash"] == "seen 10 won"

@@ -70,9 +70,27 @@ def add_carpet(change: Change, round_id: int, read: ReadPhoto) -> None:
     carpet = Carpet.of(photos.add(db, table, round_.number, read.jpeg), read)
     carpets.add(db, carpet)
     _save_round(change, round_, earlier.cleared().round if earlier else round_)
-    carpets.save_progress(
-        db, round_id, Progress(carpet.photo.id, tuple(sorted(set(carpet.piles.values()) - {NO_PILE})))
-    )
+    waiting = tuple(sorted(set(carpet.piles.values()) - {NO_PILE}))
+    carpets.save_progress(db, round_id, Progress(carpet.photo.id, waiting, clockwise=carpets.went_clockwise(db, table)))
+
+
+@action("draft")
+def remove_carpet(change: Change, round_id: int) -> None:
+    """The hands that came from it go too."""
+    spread = _spread(change, round_id)
+    _save_round(change, spread.round, spread.cleared().round)
+    carpets.save_progress(change.db, round_id, None)
+    change.note(dropped=True)
+
+
+@action("draft")
+def set_carpet_tiplu(change: Change, round_id: int, tiplu: Card) -> None:
+    if tiplu.is_printed_joker:
+        raise Refused("joker_tiplu")
+    spread = _spread(change, round_id)
+    change.kind = "set_tiplu"
+    after = spread if tiplu == spread.round.tiplu else spread.with_tiplu(tiplu)
+    _save(change, spread, after, old_card=str(spread.round.tiplu or ""), card=str(tiplu))
 
 
 @action("draft")

@@ -23,6 +23,5 @@ def spread_of(db: Db, table: Table, round_: TableRound) -> Spread | None:
         *(f"seen-{entry.player.id}" for entry in round_.entries),
     )
     statuses: dict[int, Status] = {entry.player.id: entry.status for entry in round_.entries if entry.status != "out"}
-    return Spread(
-        round_, carpet, Progress(photo.id, (), answered, statuses, round_.winner.id if round_.winner else None)
-    )
+    winner_id, clockwise = round_.winner.id if round_.winner else None, carpets.went_clockwise(db, table)
+    return Spread(round_, carpet, Progress(photo.id, (), answered, statuses, winner_id, clockwise))

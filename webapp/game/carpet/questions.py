@@ -35,6 +35,14 @@ def next_question(spread: Spread, rules: Rules) -> Question | None:
     return next((each for each in _questions(spread, rules) if each.key not in spread.progress.answered), None)
 
 
+def is_unfinished(spread: Spread, rules: Rules) -> bool:
+    """Whether the round should not be scored without another look at its carpet."""
+    if not spread.hands:
+        return bool(spread.waiting and counting.obstacle(spread.round, rules))
+    unconfirmed = any(not pile.hand.confirmed for pile, _ in _counted(spread, rules))
+    return unconfirmed or any(_unsure_owners(spread, rules))
+
+
 def seats_question(spread: Spread) -> Question | None:
     """About the pile whose owner everyone remembers: the winning one, or else the largest."""
     piles = [pile for pile in spread.hands + spread.waiting if pile.number != NO_PILE]
@@ -48,7 +56,7 @@ def unasked_tunnelas(spread: Spread, rules: Rules) -> list[tuple[Entry, Card]]:
     return [
         (entry, card)
         for pile, entry in _counted(spread, rules)
-        for card in counting.tunnelas(entry)
+        for card in counting.tunnelas(entry, rules)
         if card not in pile.hand.shown
     ]
 
@@ -84,6 +92,14 @@ def _regrouping_question(spread: Spread, rules: Rules, key: str, doubt: Regroupi
     return Question("whose", key, source, cards=cards) if matters else None
 
 
+def _unsure_owners(spread: Spread, rules: Rules) -> Iterator[Question]:
+    for pile in spread.waiting:
+        yield Question("whose", pile=pile, cards=pile.hand.cards)
+    for number, doubt in enumerate(spread.carpet.regroupings):
+        if question := _regrouping_question(spread, rules, f"regrouping-{number}", doubt):
+            yield question
+
+
 def _card_questions(spread: Spread, rules: Rules, pile: Pile, entry: Entry) -> Iterator[Question]:
     hand, now = pile.hand, _at_stake(spread, rules)
     for doubt in review.review(entry, hand, spread.round, rules).doubts:
@@ -101,11 +117,7 @@ def _questions(spread: Spread, rules: Rules) -> Iterator[Question]:
         yield Question("tiplu")
     if spread.waiting and not spread.hands and (seats := seats_question(spread)):
         yield seats
-    for pile in spread.waiting:
-        yield Question("whose", pile=pile, cards=pile.hand.cards)
-    for number, doubt in enumerate(spread.carpet.regroupings):
-        if question := _regrouping_question(spread, rules, f"regrouping-{number}", doubt):
-            yield question
+    yield from _unsure_owners(spread, rules)
     for entry in spread.dealt_in:
         if counting.progress(entry, round_, rules) == "missing":
             yield Question("bare", entry=entry)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from scoring import Card
+from webapp.game import counting
 from webapp.game.carpet.proposals import proposal
 from webapp.game.carpet.seating import Place, seats_of
 from webapp.records.carpet import NO_PILE, Carpet, Progress
@@ -137,6 +139,12 @@ class Spread:
     def cleared(self) -> "Spread":
         return self.with_hands({entry.player.id: None for entry in self.round.entries if self.has_pile(entry)})
 
+    def with_tiplu(self, tiplu: Card) -> "Spread":
+        """Other cards are wild now, so another hand may be the one that melds."""
+        entries = (counting.unconfirmed(entry, "tiplu") if self.round.tiplu else entry for entry in self.round.entries)
+        turned = replace(self, round=replace(self.round, tiplu=tiplu, entries=tuple(entries)))
+        return turned.with_hands({pile.owner.player.id: pile.hand for pile in turned.hands if pile.owner})
+
     def seated(self, known: Pile, owner: Entry, *, clockwise: bool) -> "Spread":
         """Every pile given out by the seating, which goes the way of play."""
         piles = [known, *(pile for pile in self.hands + self.waiting if pile.number and pile.key != known.key)]
@@ -149,7 +157,8 @@ class Spread:
             if at == 0 or not self.has_own_hand(entries[seat]):
                 hands[entries[seat].player.id] = piles[at].hand
         spare = [pile for at, pile in enumerate(piles) if at not in seats]
-        return self.with_hands(hands)._with_waiting(less=piles, more=spare)
+        turned = replace(self, progress=replace(self.progress, clockwise=clockwise))
+        return turned.with_hands(hands)._with_waiting(less=piles, more=spare)
 
     def given(self, pile: Pile, to: Entry) -> "Spread":
         """Two players exchange their piles. A pile that is displaced, with nobody to go to, waits for an owner."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scoring import HAND_SIZE, Card, Finding, Rules
+from scoring import Card, Finding, Rules
 from webapp.game import counting
 from webapp.game.carpet.spread import Pile, Spread
 from webapp.game.refusal import Outdated
@@ -36,15 +36,4 @@ def summary(spread: Spread, rules: Rules) -> Summary:
         lines.append(
             Line(entry, spread.pile_of(entry), sum(item.points for item in items) if counts else None, earners)
         )
-    # A loser may lay down as few cards as they like.
-    partial = {line.entry.player.name for line in lines if line.pile and _is_partial(line.pile, spread)}
-    warnings = [
-        found
-        for found in counting.warnings(round_, rules)
-        if found.code != "wrong_hand_size" or found.player not in partial
-    ]
-    return Summary(lines, warnings, counting.obstacle(round_, rules))
-
-
-def _is_partial(pile: Pile, spread: Spread) -> bool:
-    return pile.owner is not None and pile.owner.player != spread.round.winner and len(pile.hand.cards) < HAND_SIZE
+    return Summary(lines, counting.warnings(round_, rules), counting.obstacle(round_, rules))
