@@ -15,7 +15,7 @@ from tests.webapp import scripted
 from tests.webapp.site import FileHost
 
 HOST = "laptop.test"
-PATIENCE_MS = int(os.environ.get("PAT", 90_000))
+PATIENCE_MS = 90_000
 DOUBLE_TAP_SECONDS = 0.3  # the page takes anything quicker, in one place, for a slip of the finger
 
 _FLAGS = [
