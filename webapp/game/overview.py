@@ -77,7 +77,7 @@ def _row(entry: Entry, round_: TableRound, rules: Rules, owed: dict[str, int], n
         entry=entry,
         won=entry.player == round_.winner,
         progress=progress,
-        maal=(kept.counted_maal or kept.maal) if kept else hand and hand.maal,
+        maal=(kept.counted_maal or kept.maal) if kept else (hand.maal if hand else None),
         lost=progress == "not_needed" or bool(kept and kept.maal and not kept.counted_maal),
         cards=[card for item in (kept.maal_items if kept else ()) for card in item.cards] if has_cards else None,
         recount=hand.recount if hand and progress == "checking" else "",

@@ -5,12 +5,14 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from werkzeug import Response
 
+from webapp.game import access
 from webapp.game.editing import Seat
 from webapp.game.own_count import NEW, OwnCount
 from webapp.game.refusal import Missing
+from webapp.records.book import RuleSet
 from webapp.store import tables
 from webapp.web import forms, hand_pages, rules_form
-from webapp.web.context import db, host, shelf
+from webapp.web.context import db, host, sender, shelf
 from webapp.web.device import device
 from webapp.web.forms import field
 from webapp.words.actions import refusal
@@ -23,7 +25,7 @@ _COUNT = "/<id:count_id>"
 @views.get("", defaults={"count_id": NEW})
 @views.get(_COUNT)
 def show(count_id: int) -> str:
-    return hand_pages.show(_seat(count_id), editable=True)
+    return hand_pages.show(_seat(count_id), editable=True, rule_sets=_rule_sets())
 
 
 @views.post(f"{_COUNT}/photo")
@@ -59,13 +61,13 @@ def set_tiplu(count_id: int) -> Response:
 @views.get(f"{_COUNT}/rules")
 def pick_rules(count_id: int) -> str:
     seat = _seat(count_id)
-    return render_template("hand_rules.html", round=seat.round, entry=seat.entry, rules=seat.rules)
+    return render_template("hand_rules.html", round=seat.round, entry=seat.entry, rules=seat.rules, saved=_rule_sets())
 
 
 @views.post(f"{_COUNT}/rules")
 def set_rules(count_id: int) -> Response:
     count = _count(count_id)
-    return _to(count.set_rules(rules_form.from_form(count.seat().rules)))
+    return _to(count.set_rules(rules_form.from_form(count.seat().rules, _rule_sets())))
 
 
 @views.get(f"{_COUNT}/tap")
@@ -118,6 +120,10 @@ def answer(count_id: int) -> Response:
 def _count(count_id: int) -> OwnCount:
     evenings = tables.newest_first(db(), device()) or tables.newest_first(db(), device(), watching=True)
     return OwnCount(db(), device(), forms.form_key(), count_id, next(iter(evenings), None))
+
+
+def _rule_sets() -> list[RuleSet]:
+    return access.own_rule_sets(db(), sender())
 
 
 def _seat(count_id: int) -> Seat:

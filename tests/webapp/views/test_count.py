@@ -71,6 +71,19 @@ def test_taps_a_tunnela_and_other_rules_give_the_maal(alone):
     assert "Simple" in begin(alone).text("#own-rules")
 
 
+def test_rules_that_were_saved_under_a_name_are_offered(app):
+    phone = Phone.on_app(app).start_evening(alter="10, 30, 50")
+    phone.open(f"{phone.table}rules/agreed")
+    phone.tap("#save-rules", name="Dashain")
+    assert "Dashain" in begin(phone).text("#own-rules")
+    phone.tap("#own-rules")
+    saved = phone.one("[name=preset][checked]")["value"]
+    phone.tap("main form", preset="simple")
+    phone.tap("#own-rules")
+    phone.tap("main form", preset=saved)
+    assert "Dashain" in phone.text("#own-rules")
+
+
 def test_cards_are_corrected_and_a_request_sent_twice_acts_once(alone):
     send(alone, "three doubts")
     alone.tap(".tiplu button[value='7H']")
