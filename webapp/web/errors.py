@@ -58,7 +58,7 @@ def _unreadable_photo(error: PhotoError) -> ResponseReturnValue:
 
 def _no_reader(error: ModelError) -> ResponseReturnValue:
     current_app.logger.error("the card reader cannot start: %s", error)
-    message = _("The computer's card reader is not working ({cause}). Tap the hand in instead.", cause=str(error))
+    message = _("The card reader is not working ({cause}). Tap the hand in instead.", cause=str(error))
     return _page(message, HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
@@ -122,9 +122,10 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     if cause and _found_damage():
         return _damaged(cause)
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
+    missing = _("There is nothing here. It may have been deleted.")
     messages = {
-        404: _("There is nothing here. It may have been deleted; ask for the table's link again."),
+        404: f"{missing} " + _("Ask for the table's link again.") if host().shared else missing,
         413: _("Not sent: {cause}", cause=too_big()),
-        500: _("Something went wrong on the computer that keeps the score. Try again."),
+        500: _("Something went wrong. Try again."),
     }
     return _page(messages.get(status, _("That request was not understood. Reload the page and try again.")), status)

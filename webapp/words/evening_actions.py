@@ -24,7 +24,7 @@ SUMMARIES = {
 }
 
 REFUSALS = {
-    "no_table": N_("There is nothing here. It may have been deleted; ask for the table's link again."),
+    "no_table": N_("There is nothing here. It may have been deleted."),
     "no_player": N_("That player is no longer at the table."),
     "no_action": N_("That change is not in this log."),
     "watching": N_("This link is for watching only. It cannot change anything."),
