@@ -72,7 +72,7 @@ RICHEST_ROUND = {
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        ("evenings.0.rounds", [{"rate": "999999.999999", "round": RICHEST_ROUND | {"multiplier": 10}}] * 12),
+        ("evenings.0.rounds", [{"rate": "999999.999999", "round": RICHEST_ROUND | {"multiplier": 9}}] * 12),
         ("evenings.0.log.1.moved.Asha.money", "9" * 30),
         ("evenings.0.day", "9999-12-31"),
         ("payments.0.at", "9000-12-31T23:59:59-23:00"),
