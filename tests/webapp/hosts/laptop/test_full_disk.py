@@ -58,7 +58,7 @@ def test_a_full_disk_is_named_and_an_evening_can_still_be_deleted(server, tmp_pa
     upload.files = form.files
 
     fill(folder)
-    for refused in (upload, tonight.form("#winner button:-soup-contains(Bikash)")):
+    for refused in (upload, tonight.form("[data-player=Bikash] [data-wins]")):
         assert tonight.send(refused).status_code == 507
         assert "the disk is full" in tonight.refusal
     assert tonight.client.get(f"{tonight.table}evening.json").status_code == 200
