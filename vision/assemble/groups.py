@@ -99,6 +99,7 @@ def score_groups(indices: Sequence[Index]) -> tuple[Groups, Floats]:
     agreement, sides = _agreement(indices, pairs), _side_scores(indices, clear)
     both_sides = np.array([sides[pairs.first, int(one)] + sides[pairs.second, int(other)] for one, other in SIDES])
     proportions = pairs.proportions(agreement - pairs.misfit(None) + both_sides)
-    scores = agreement - pairs.misfit(proportions)
+    whole = np.array([index.whole_face for index in indices])
+    scores = np.where(whole[pairs.first] & whole[pairs.second], -np.inf, agreement - pairs.misfit(proportions))
     joins = _joins(pairs, scores, (scores > tuning.WEAKEST_JOIN) & (scores + both_sides > _WEAKEST_WITH_SIDES))
     return _cliques(joins, sides.tolist(), clear), proportions

@@ -34,7 +34,7 @@ def _side_cost(indices: Sequence[Index], right: bool) -> Floats:
 
 
 def with_upright_stars(indices: Sequence[Index]) -> list[Index]:
-    jokers = [index for index in indices if index.is_joker]
+    jokers = [index for index in indices if index.is_joker and not index.whole_face]
     if len(jokers) < 2:
         return list(indices)
     options = jokers + [_turned(joker, right) for right in (False, True) for joker in jokers]
@@ -49,4 +49,4 @@ def with_upright_stars(indices: Sequence[Index]) -> list[Index]:
         wanted = {option % len(jokers): option for option in pair}
         if len(wanted) == 2 and all(chosen.get(joker, option) == option for joker, option in wanted.items()):
             chosen |= wanted
-    return [index for index in indices if not index.is_joker] + [options[chosen.get(n, n)] for n in range(len(jokers))]
+    return [index for index in indices if index not in jokers] + [options[chosen.get(n, n)] for n in range(len(jokers))]

@@ -56,8 +56,8 @@ class Window:
     def _described(self, ink: Floats) -> Floats:
         dx, dy = ink[:, 1:-1, 2:] - ink[:, 1:-1, :-2], ink[:, 2:, 1:-1] - ink[:, :-2, 1:-1]
         along = _DIRECTIONS[:, 0, None, None, None] * dx + _DIRECTIONS[:, 1, None, None, None] * dy
-        squares = along * along
-        strength = squares * squares / (np.hypot(dx, dy) + 1e-3) ** 3
+        squares, steepness = along * along, dx * dx + dy * dy + 1e-3
+        strength = squares * squares / (steepness * np.sqrt(steepness))
         rising = strength * (along > 0)
         rows, columns = map(self._pooling, dx.shape[1:])
         columns = columns * np.exp(-_TAPER * np.linspace(-1, 1, dx.shape[2], dtype=np.float32) ** 4)

@@ -18,6 +18,7 @@ from vision.learning.table_view import (
     INDEX_AT,
     Lying,
     TableView,
+    grid_of,
     in_sight,
     lying,
     marks_of,
@@ -109,8 +110,8 @@ async def _example(
     picture: Picture, view: TableView, pose: Floats, seen: Guess, others: Sequence[Lying]
 ) -> Example | None:
     side = SIDES["face"]
-    points = (np.stack(np.meshgrid(*[np.arange(side) + 0.5] * 2), -1).reshape(-1, 2) / side) @ pose[1:] + pose[0]
-    shown = in_sight(pose, points, others) & ((points >= 0) & (points < picture.size)).all(1)
+    points = (grid := grid_of(side, side)) @ pose
+    shown = in_sight(pose[None], grid, others)[0] & ((points >= 0) & (points < picture.size)).all(1)
     if shown.mean() < _LEAST_SHOWN:
         return None
     (double,) = await picture.crops(np.column_stack([pose[1:].T / side / 2, pose[0]])[None], side * 2)
@@ -136,10 +137,11 @@ async def cut_faces(
         if example := await _example(picture, view, pose, joker.seen, ordinary + fellows):
             examples.append(example)
 
-    # A finger that missed the joker leaves a picture of the cloth, or of a card, which turns up too often.
-    def is_particular(example: Example) -> bool:
-        return len(FaceSearch(view, faces_of([example]), ordinary).everywhere(held + 1)) <= held
+    def are_particular(faces: Sequence[Example]) -> bool:
+        """A finger that missed the joker leaves a picture of the cloth, or of a card, which turns up too often."""
+        pointed = [each for each in faces if each.seen != JOKER]
+        return not pointed or len(FaceSearch(view, faces_of(pointed), ordinary).everywhere(held + 1)) <= held
 
-    return [each for each in examples if (each.seen == JOKER and each.sure) or is_particular(each)], [
-        outline_of(pose) for pose in poses
-    ]
+    if not are_particular(examples):
+        examples = [each for each in examples if are_particular([each])]
+    return examples, [outline_of(pose) for pose in poses]

@@ -41,11 +41,10 @@ def _templates(face: Face) -> Iterator[tuple[tuple[slice, slice], Floats]]:
             yield part, np.where(inside, grey - grey[inside].mean(), 0).astype(np.float32)
 
 
-def _spreads(image: Floats, part: tuple[slice, slice]) -> Floats:
-    """The summed squares about their mean, of this part of a card laid at each pixel."""
+def _spreads(sums: Floats, part: tuple[slice, slice]) -> Floats:
+    """The summed squares about their mean, of this part of a card laid at each pixel, from the summed-area tables."""
     (top, bottom), (left, right) = ((each.start, each.stop) for each in part)
-    height, width = image.shape[0] - _LENGTH, image.shape[1] - _WIDTH
-    sums = np.stack([image, image * image]).cumsum(1, float).cumsum(2)
+    height, width = sums.shape[1] - _LENGTH, sums.shape[2] - _WIDTH
     sums = sums[:, bottom - 1 :][:, :height] - sums[:, top - 1 :][:, :height]
     plain, squares = sums[..., right - 1 :][..., :width] - sums[..., left - 1 :][..., :width]
     area = (bottom - top) * (right - left)
@@ -55,7 +54,7 @@ def _spreads(image: Floats, part: tuple[slice, slice]) -> Floats:
 def scan(view: TableView, faces: Sequence[Face]) -> list[tuple[Face, Floats]]:
     """Faces and their poses, the likeliest first."""
     templates = [(face, part, template) for face in faces for part, template in _templates(face)]
-    grey, found = softened(view.grey), []
+    grey, found = softened(view.grey) - np.float32(0.6), []  # small sums keep their precision
     card = view.poses[:, 1:]
     width, length = np.linalg.norm(card, axis=2).mean(0)
     extent = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * grey.shape[:0:-1] / view.zoom
@@ -70,7 +69,8 @@ def scan(view: TableView, faces: Sequence[Face]) -> list[tuple[Face, Floats]]:
         spectra = [np.fft.fft(np.fft.rfft(template, shape[1]), shape[0], 0).conj() for _, _, template in templates]
         for way in (1, -1):
             image = upright[::way, ::way]
-            spectrum, spreads = np.fft.rfft2(image), {str(part): _spreads(image, part) for part in _PARTS}
+            sums = np.stack([image, image * image]).cumsum(1).cumsum(2)
+            spectrum, spreads = np.fft.rfft2(image), {str(part): _spreads(sums, part) for part in _PARTS}
             likeness = np.array(
                 [
                     2

@@ -9,25 +9,25 @@ import numpy as np
 from vision.arrays import Floats
 from vision.learning.examples import SIDES, Example
 from vision.learning.pixels import gaussian_weights, pixels_of
-from vision.learning.table_view import TableView
+from vision.learning.table_view import TableView, grid_of
 
 PAPER = 232
 """The level at which paper is stored."""
 COLUMNS, ROWS = 26, 38
-GRID = np.stack(
-    [np.ones((ROWS, COLUMNS)), *np.meshgrid((np.arange(COLUMNS) + 0.5) / COLUMNS, (np.arange(ROWS) + 0.5) / ROWS)], -1
-).reshape(-1, 3)
-"""Times a pose, this gives the points at which a face is compared."""
+GRID = grid_of(COLUMNS, ROWS)
 _INSIDE = (np.abs(GRID[:, 1:] - 0.5) < (0.45, 0.45)).all(1)
 """The rim is left out: a card's size is only estimated, and the cloth changes."""
+_CHEQUERS = (np.indices((ROWS, COLUMNS)).sum(0) % 2 == 0).ravel()
+"""Half of the points are enough to align by."""
 _BLUR = 1.4, 0.95
-_MOST_FACES = 6
+_MOST_FACES = 5
 _ONE_DESIGN = 0.8
-_STEPS = 6
-_STIFFNESS = np.diag([1.0, 40, 3, 1, 15, 6])
+_SHIFTS = (np.arange(-2, 3)[:, None] * COLUMNS + np.arange(-2, 3)).ravel()
+_STEPS = 5
+_STIFFNESS = np.diag([10.0, 400, 30, 10, 150, 60])
 """Against shifting, widening and leaning across the card; then shifting, skewing and lengthening along it."""
 _BASIS = GRID - (0, 0.15, 0.5)
-_GAINS = 0.7, 1.4
+_GAINS, _TINTS = (0.65, 1.5), (0.87, 1.15)
 _ON_PAPER, _ON_INK = 0.07, 0.2
 """How far a colour may be out."""
 
@@ -38,8 +38,6 @@ class Face:
     """Red, green and blue at each point of GRID, where paper is 1."""
     known: Floats
     """Which points were in sight."""
-    missed: bool
-    """Whether the models have passed over this joker."""
 
     @cached_property
     def grey(self) -> Floats:
@@ -52,7 +50,7 @@ class Face:
         return np.hstack([_BASIS * across.reshape(-1, 1), _BASIS * down.reshape(-1, 1)])
 
     def turned(self) -> "Face":
-        return Face(self.colours[:, ::-1], self.known[::-1], self.missed)
+        return Face(self.colours[:, ::-1], self.known[::-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +80,12 @@ def _adds_nothing(face: Face, kept: Face) -> bool:
     both = face.known & kept.known
     if both.sum() < 0.85 * face.known.sum():
         return False
-    return bool(_correlations(face.colours, kept.colours, both / both.sum())[0] > _ONE_DESIGN)
+    points = np.flatnonzero(both)
+    shifted = kept.colours[:, np.clip(points + _SHIFTS[:, None], 0, len(GRID) - 1)]
+    return bool(
+        _correlations(shifted, face.colours[:, None, points], np.full(len(points), 1 / len(points)))[0].max()
+        > _ONE_DESIGN
+    )
 
 
 def faces_of(examples: Sequence[Example]) -> list[Face]:
@@ -92,12 +95,11 @@ def faces_of(examples: Sequence[Example]) -> list[Face]:
         gaussian_weights((np.arange(n) + 0.5) * side / n - 0.5, side, blur)
         for n, blur in ((ROWS, _BLUR[1]), (COLUMNS, _BLUR[0]))
     )
-    missed = any(each.seen != each.card for each in examples)
     for rgba in pixels_of(examples, "face")[::-1]:
         pooled = (rows @ rgba.transpose(2, 0, 1).astype(np.float32) @ columns.T).reshape(4, -1)
         shown = pooled[3] / 255
         colours = np.where(shown > 0.05, pooled[:3] / PAPER / (shown + 1e-6), 1)
-        faces.append(Face(colours, (shown > 0.7) & _INSIDE, missed))
+        faces.append(Face(colours, (shown > 0.7) & _INSIDE))
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -int(face.known.sum())):
         for way in (face, face.turned()):
@@ -115,12 +117,13 @@ def _gains(seen: Floats, wanted: Floats, weights: Floats) -> Floats:
 
 def aligned(view: TableView, face: Face, poses: Floats, shown: Floats) -> Floats:
     """Lucas and Kanade's method, for each pose. `shown` says which of its points no other card hides."""
-    compared = shown & face.known
+    taken = np.flatnonzero(shown.any(0) & face.known & _CHEQUERS)
+    compared, grid, grey, slopes = shown[:, taken], GRID[taken], face.grey[taken], face.slopes[taken]
     for _ in range(_STEPS):
-        seen = view.greys(GRID @ poses)
-        errors = seen * _gains(seen, face.grey, compared) - face.grey
-        weighted = (compared / (1 + (errors / _ON_INK) ** 2))[:, None] * face.slopes.T
-        moves = np.linalg.solve(weighted @ face.slopes + _STIFFNESS * 20, weighted @ errors[..., None])
+        seen = view.greys(grid @ poses)
+        errors = seen * _gains(seen, grey, compared) - grey
+        weighted = (compared / (1 + (errors / _ON_INK) ** 2))[:, None] * slopes.T
+        moves = np.linalg.solve(weighted @ slopes + _STIFFNESS, weighted @ errors[..., None])
         moves = np.clip(moves.reshape(-1, 2, 3).swapaxes(1, 2) * 1.4, -0.06, 0.06)
         moves[:, 0] += (_BASIS[0] - GRID[0]) @ moves
         poses = poses - moves @ poses[:, 1:]
@@ -132,6 +135,7 @@ def compare(view: TableView, face: Face, poses: Floats, shown: Floats) -> list[M
     weights = compared / (compared.sum(1, keepdims=True) + 1e-6)
     seen, wanted = view.colours(GRID @ poses), face.colours[:, None]
     seen = seen * _gains(seen.mean(0), face.grey, weights)
+    seen *= np.clip(_gains(seen, wanted, weights), *_TINTS)
     leeway = _ON_PAPER + _ON_INK * np.clip(1 - face.grey, 0, 0.6)
     agreement = (weights / (1 + (((seen - wanted) ** 2).mean(0) / (2 * leeway) ** 2) ** 2)).sum(1)
     likeness, variance = _correlations(seen, wanted, weights)

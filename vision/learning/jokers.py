@@ -1,24 +1,27 @@
 """Adds the jokers that are known by their faces to a reading, in place of whatever their pictures were taken for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision import tuning
+from vision.arrays import Floats, median
 from vision.assemble.assignment import Assembled
 from vision.classes import CLASS_CARDS, JOKER_CLASS
 from vision.learning.face_search import FaceSearch, coincide
 from vision.learning.faces import GRID, Face, Match
-from vision.learning.pixels import median
 from vision.learning.table_view import INDEX_AT, TableView, lying, of_usual_size, pose_of, turned, within
-from vision.options import ReadOptions
+from vision.options import ReadOptions, nearest_size
 from vision.read.index import Index
 from vision.runtime.protocols import Picture
 
 _PLAIN = 0.9
-_SURE_LIKENESS = 0.8
+_SLIVER_LIKENESS, _SURE_LIKENESS = 0.5, 0.8
+_ON_THE_CORNER = 0.15
 _MOST_JOKERS = 12
-_MOST_UNSURE = 10
+_MOST_UNSURE = 6
 _JOKER = np.where(np.arange(len(CLASS_CARDS)) == JOKER_CLASS, 1, 1e-9)
 _SPANS = np.array([[0.8], [0.73]])
 """From index to index, in a card's widths and lengths."""
@@ -27,7 +30,12 @@ _SPANS = np.array([[0.8], [0.73]])
 def _is_plain(card: Assembled) -> bool:
     """Whether there is surely a card with a rank here, whichever it is."""
     index = card.indices[0]
-    return card.counted and not index.is_joker and index.real * card.whole * max(index.sureness, index.foreign) > _PLAIN
+    return card.counted and not index.is_joker and index.real * card.whole > _PLAIN
+
+
+def _is_sure_joker(card: Assembled) -> bool:
+    index = card.indices[0]
+    return card.counted and index.is_joker and not index.guessed and index.sureness * card.whole >= tuning.SURE
 
 
 def _poses(view: TableView, card: Assembled) -> list[Floats]:
@@ -36,6 +44,8 @@ def _poses(view: TableView, card: Assembled) -> list[Floats]:
     by_mark = view.pose_at(index.spine[0], index.along)
     by_mark[0] -= np.array([0.9 if index.right > 0.5 else 0.1, 0.04]) @ by_mark[1:]
     own = pose_of(card.outline)
+    if index.guessed:  # the models saw the whole card
+        return [own]
     return [by_mark, turned(by_mark), *([] if coincide(own, by_mark) else [own, turned(own)])]
 
 
@@ -43,7 +53,7 @@ def _index(match: Match, length: float, sure: bool) -> Index:
     pose = match.pose
     spine = pose[0] + INDEX_AT @ pose[1:] + np.outer([-0.5, 0.5], pose[2] / np.linalg.norm(pose[2])) * length
     across, along = pose[1:] * _SPANS
-    return Index(spine, _JOKER, real=0.9999, legible=1, right=1e-4, across=across, along=along, guessed=not sure)
+    return Index(spine, _JOKER, 0.9999, 1, 1e-4, across, along, guessed=not sure, whole_face=True)
 
 
 def _is_print_on(index: Index, match: Match) -> bool:
@@ -52,34 +62,55 @@ def _is_print_on(index: Index, match: Match) -> bool:
     return bool(compared or (index.is_joker and np.abs(place - (1 - INDEX_AT)).max() < 0.2))
 
 
+def _vouched_for(index: Index, search: FaceSearch) -> Index:
+    """A joker that the models inferred is no guess where it looks as this deck's does, however bare that is."""
+    gaps = (np.abs(within(each.pose, index.centre) - INDEX_AT).max() for each in search.possible)
+    return replace(index, guessed=False) if index.guessed and min(gaps, default=1) < _ON_THE_CORNER else index
+
+
+def _likeliest(search: FaceSearch, others: Sequence[Index]) -> list[Match]:
+    """Of the places that show only a sliver of a joker's picture."""
+    chosen: list[Match] = []
+    for match in sorted(search.possible, key=lambda match: -match.likeness):
+        taken = any(coincide(match.pose, each.pose) for each in (*search.found, *chosen))
+        if match.likeness > _SLIVER_LIKENESS and not taken and not any(_is_print_on(each, match) for each in others):
+            chosen.append(match)
+    return chosen
+
+
 async def with_jokers(
     picture: Picture, faces: Sequence[Face], cards: Sequence[Assembled], options: ReadOptions
 ) -> list[Index]:
     """All the indices, or none where nothing changes."""
-    plain = (
-        [_is_plain(card) and usual for card, usual in zip(cards, of_usual_size(cards), strict=True)] if cards else []
-    )
-    ordinary = [card for card, taken in zip(cards, plain, strict=True) if taken]
-    unsure = sorted((card for card, taken in zip(cards, plain, strict=True) if not taken), key=lambda card: -card.whole)
-    missed = faces[0].missed and not options.piles
-    if not ordinary or not (unsure or (len(ordinary) < options.expect if options.expect else missed)):
+    if not cards:
+        return []
+    count = sum(card.counted for card in cards)
+    size = options.expect or nearest_size(count, options.sizes)
+    plain = [_is_plain(card) and usual for card, usual in zip(cards, of_usual_size(cards), strict=True)]
+    ordinary = list(compress(cards, plain))
+    # With a card too many, even a sure joker may be one that was counted twice.
+    firm = [taken or (_is_sure_joker(card) and count <= (size or 0)) for card, taken in zip(cards, plain, strict=True)]
+    settled = list(compress(cards, firm))
+    unsure = sorted((card for card, taken in zip(cards, firm, strict=True) if not taken), key=lambda card: -card.whole)
+    believed = [card for card in unsure if card.counted and card.whole > 0.5]
+    jokers = [card for card in unsure if card.indices[0].is_joker]
+    whole_hand = size is not None and len(settled) + len(believed) == count == size
+    if not ordinary or (whole_hand and not any(card.counted for card in jokers)):
         return []
     view = await TableView.of(picture, ordinary)
-    search = FaceSearch(
-        view, faces, [lying(card) for card in ordinary], [lying(card) for card in unsure if card.counted]
-    )
-    most = max(options.expect - len(ordinary), 0) if options.expect else _MOST_JOKERS
-    search.at([pose for card in unsure[:_MOST_UNSURE] for pose in _poses(view, card)], _MOST_JOKERS)
-    if len(search.found) < most and (options.expect or missed):
-        search.everywhere(most)
-    if not search.found:
+    search = FaceSearch(view, faces, list(map(lying, settled)), list(map(lying, believed)))
+    room = size - len(settled) if size else _MOST_JOKERS
+    suspects = jokers if whole_hand else unsure
+    search.at([pose for card in suspects[:_MOST_UNSURE] for pose in _poses(view, card)], max(room, 1))
+    for look in () if whole_hand or options.piles else (search.under_cards, search.everywhere):
+        if len(search.found) < room:
+            look(room)
+    if not search.found and not search.possible:
         return []
-    length = float(median(np.array([card.indices[0].length for card in ordinary])))
-    kept = [
-        index
-        for card in unsure
-        for index in card.indices
-        if not any(_is_print_on(index, each) for each in search.found)
-    ]
-    jokers = [_index(each, length, each.likeness >= _SURE_LIKENESS) for each in search.found]
-    return [*(index for card in ordinary for index in card.indices), *kept, *jokers]
+    length = median([card.indices[0].length for card in ordinary])
+    others = (index for card in unsure for index in card.indices)
+    kept = [_vouched_for(index, search) for index in others if not any(_is_print_on(index, m) for m in search.found)]
+    found = [_index(each, length, each.likeness >= _SURE_LIKENESS) for each in search.found]
+    missing = (options.expect or 0) - len(settled) - len(found) - sum(index.real > 0.5 for index in kept)
+    found += [_index(each, length, sure=False) for each in _likeliest(search, kept)[: max(missing, 0)]]
+    return [*(index for card in settled for index in card.indices), *kept, *found]

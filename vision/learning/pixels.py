@@ -51,8 +51,3 @@ def sampled(planes: Floats, which: Floats | int, x: Floats, y: Floats) -> Floats
     upper += (flat.take(at + 1) - upper) * across
     lower += (flat.take(at + width + 1) - lower) * across
     return np.asarray(upper + (lower - upper) * down)
-
-
-def median(values: Floats, share: float = 0.5) -> Floats:
-    """Or another quantile, along the first axis. NumPy's own would load `numpy.ma`, which a phone lacks."""
-    return np.asarray(np.sort(values, 0)[round((len(values) - 1) * share)])

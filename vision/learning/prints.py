@@ -82,13 +82,14 @@ def _in_crop(output: Floats, real: Floats) -> tuple[Floats, Floats]:
     return middles.astype(np.float32), square_frames(bottom - top, across).astype(np.float32)
 
 
-def _gaps(prototypes: Prototypes, window: Window, ink: Floats, middles: Floats, frames: Floats) -> Floats:
+def _gaps(prototypes: Prototypes, window: Window, ink: Floats, middles: Floats, frames: Floats, real: Floats) -> Floats:
     """A steep view makes print narrower or wider, so what matches nothing is tried at other widths."""
     gaps = prototypes.gaps(window.describe(ink, middles, frames))
-    if len(far := np.flatnonzero(gaps.min(1) > _PLAIN_MATCH)):
-        for width in _WIDTHS:
-            described = window.describe(ink[far], middles[far], frames[far] * np.array([[width], [1]], np.float32))
-            gaps[far] = np.minimum(gaps[far], prototypes.gaps(described))
+    if len(far := np.flatnonzero(real & (gaps.min(1) > _PLAIN_MATCH))):
+        stretched = frames[far] * np.array([[[[width], [1]]] for width in _WIDTHS], np.float32)
+        each = np.tile(far, len(_WIDTHS))
+        others = prototypes.gaps(window.describe(ink[each], middles[each], stretched.reshape(-1, 2, 2)))
+        gaps[far] = np.minimum(gaps[far], others.reshape(len(_WIDTHS), len(far), -1).min(0))
     return gaps
 
 
@@ -109,16 +110,19 @@ class Prints:
         kinds, foreign, ink = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN]), ink_planes(pixels)
         ranks = softmax(output[:, crops.KIND][:, : len(RANKS)])
         sorts = np.column_stack([kinds[:, : len(RANKS)].sum(1), kinds[:, len(RANKS) :]])
-        places, known, never = _in_crop(output, sorts[:, -1] < 0.5), np.zeros(len(output)), np.zeros(len(output))
+        real = sorts[:, -1] < 0.5
+        places, known, never = _in_crop(output, real), np.zeros(len(output)), np.zeros(len(output))
         if self._ranks:
-            ranks, evidence = self._ranks.revise(_gaps(self._ranks, RANK, ink, *places), ranks, foreign)
+            ranks, evidence = self._ranks.revise(_gaps(self._ranks, RANK, ink, *places, real), ranks, foreign)
             evidence *= _ALL_RANKS_KNOWN if self._ranks.known.all() else _SOME_UNKNOWN
             output[:, crops.FOREIGN] = logit(foreign / (1 + evidence))
         if self._suits:
-            suits, _ = self._suits.revise(_gaps(self._suits, SUIT, ink, *places), softmax(output[:, crops.SUIT]), never)
+            suits, _ = self._suits.revise(
+                _gaps(self._suits, SUIT, ink, *places, real), softmax(output[:, crops.SUIT]), never
+            )
             output[:, crops.SUIT] = np.log(suits + 1e-12)
         if self._sorts:
-            sorts, evidence = self._sorts.revise(_gaps(self._sorts, WHOLE, ink, *places), sorts, never)
+            sorts, evidence = self._sorts.revise(_gaps(self._sorts, WHOLE, ink, *places, real), sorts, never)
             known = evidence / (1 + evidence)
             output[:, crops.FOREIGN] = logit(sigmoid(output[:, crops.FOREIGN]) * (1 - known * sorts[:, 1]))
         output[:, crops.KIND] = np.log(np.column_stack([ranks * sorts[:, :1], sorts[:, 1:]]) + 1e-12)

@@ -10,9 +10,11 @@ from typing import Self
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, median
 from vision.assemble.assignment import Assembled
-from vision.learning.pixels import median, sampled, softened
+from vision.learning.pixels import gaussian_weights, sampled, softened
+from vision.read import crops
+from vision.read.index import spines_of
 from vision.runtime.protocols import Picture
 
 CARD_PIXELS = 64
@@ -22,6 +24,9 @@ INDEX_AT = np.array([0.1, 0.135])
 _SIZE_RANGE = 1.45
 _LARGEST_VIEW = 900
 _PAPER_SHARE = 0.8
+_EDGE_SLACK = 0.035
+_AROUND_AN_INDEX = np.mgrid[-2:3, -3:4].reshape(2, -1).T * (0.13, 0.17)
+_LIGHT_STEP = 16
 
 
 def pose_of(outline: Floats) -> Floats:
@@ -41,14 +46,13 @@ def middle(pose: Floats) -> Floats:
     return np.asarray(np.array([1, 0.5, 0.5]) @ pose)
 
 
-def within(pose: Floats, points: Floats) -> Floats:
-    """Points in the frame of a card, in which it covers 0 to 1 both ways."""
-    (a, b), (c, d) = pose[1:]
-    return np.asarray((points - pose[0]) @ np.array([(d, -b), (-c, a)]) / (a * d - b * c + 1e-9))
+def within(poses: Floats, points: Floats) -> Floats:
+    """Rows of points in the frame of a card, in which it covers 0 to 1 both ways. Takes one pose or many."""
+    return np.asarray((points - poses[..., :1, :]) @ np.linalg.inv(poses[..., 1:, :] + np.eye(2) * 1e-6))
 
 
-def covers(pose: Floats, points: Floats, margin: float = 0) -> Floats:
-    inside = np.abs(within(pose, points) - 0.5) < 0.5 + margin
+def covers(poses: Floats, points: Floats, margin: float = 0) -> Floats:
+    inside = np.abs(within(poses, points) - 0.5) < 0.5 + margin
     return np.asarray(inside[..., 0] & inside[..., 1])
 
 
@@ -80,13 +84,22 @@ def marks_of(pose: Floats) -> Floats:
     return np.asarray(np.array([(1, *INDEX_AT)]) @ pose)
 
 
-def in_sight(pose: Floats, points: Floats, others: Sequence[Lying]) -> Floats:
-    """Which of these points of a card no other card hides."""
-    shown = np.ones(len(points), bool)
-    for other in others:
-        if covers(pose, other.marks).any():
-            shown &= ~covers(other.pose, points, margin=0.035)
+def in_sight(poses: Floats, grid: Floats, others: Sequence[Lying]) -> Floats:
+    """For each pose, which points of a grid no other card hides. The grid's rows are (1, x, y) on the card."""
+    shown = np.ones((len(poses), len(grid)), bool)
+    if others:
+        owners = np.repeat(np.eye(len(others), dtype=bool), [len(other.marks) for other in others], 0)
+        on_top = covers(poses, np.concatenate([other.marks for other in others])) @ owners
+        for number in np.flatnonzero(on_top.any(0)):
+            under = on_top[:, number]
+            shown[under] &= ~covers(others[number].pose, grid @ poses[under], _EDGE_SLACK)
     return shown
+
+
+def grid_of(columns: int, rows: int) -> Floats:
+    """Times a pose, this gives evenly spread points of the card, row by row."""
+    x, y = np.meshgrid((np.arange(columns) + 0.5) / columns, (np.arange(rows) + 0.5) / rows)
+    return np.column_stack([np.ones(x.size), x.ravel(), y.ravel()])
 
 
 @dataclass(frozen=True)
@@ -103,34 +116,24 @@ class TableView:
     async def of(cls, picture: Picture, cards: Sequence[Assembled]) -> Self:
         """`cards` give the scale and the light. There must be one."""
         poses = np.array([pose_of(card.outline) for card in cards])
-        zoom = min(CARD_PIXELS / float(median(np.linalg.norm(poses[:, 2], axis=1))), _LARGEST_VIEW / max(picture.size))
+        zoom = min(CARD_PIXELS / median(np.linalg.norm(poses[:, 2], axis=1)), _LARGEST_VIEW / max(picture.size))
         width, height = (max(round(side * zoom), 2) for side in picture.size)
         # From twice the size, since a host smooths no more than it must.
         double = (await picture.resized((0, 0, *picture.size), (width * 2, height * 2)))[..., :3].transpose(2, 0, 1)
         rows = double[:, ::2].astype(np.float32) + double[:, 1::2]
-        planes: Floats = np.ascontiguousarray(rows[..., ::2] + rows[..., 1::2]) / 4
-        leads = [card.indices[0] for card in cards]
-        steps = np.mgrid[-2:3, -3:4].reshape(2, -1).T * (0.13, 0.17)
-        points = (
-            np.array(
-                [
-                    i.centre
-                    + steps
-                    @ (np.array([i.across, i.along]) / np.linalg.norm([i.across, i.along], axis=1)[:, None])
-                    * i.length
-                    for i in leads
-                ]
-            )
-            * zoom
-            - 0.5
+        planes = np.ascontiguousarray(softened(rows[..., ::2] + rows[..., 1::2])) / 4
+        spines = spines_of([card.indices[0] for card in cards])
+        x, y = ((spines.mean(1, keepdims=True) + _AROUND_AN_INDEX @ crops.frame(spines)) * zoom - 0.5).T
+        around = np.sort(sampled(planes, np.arange(3)[:, None, None], x, y), 1)
+        view = cls(planes, zoom, poses, around[:, round(len(x) * _PAPER_SHARE)].T + 1)
+        across, down = (np.arange(0, side + _LIGHT_STEP, _LIGHT_STEP) for side in (width, height))
+        gains = 1 / view.paper_at(np.stack(np.meshgrid(across, down), -1) / zoom).astype(np.float32)
+        to_columns, to_rows = (
+            gaussian_weights(np.arange(side) / _LIGHT_STEP, len(steps), 0.5)
+            for side, steps in ((width, across), (height, down))
         )
-        papers = (
-            median(sampled(planes, np.arange(3)[:, None, None], points[..., 0], points[..., 1]).T, _PAPER_SHARE) + 1
-        )
-        view = cls(planes, zoom, poses, papers)
-        grid = np.stack(np.meshgrid(np.arange(0, width, 8), np.arange(0, height, 8)), -1)
-        light = view.paper_at((grid + 4) / zoom).astype(np.float32).transpose(2, 0, 1).repeat(8, 1).repeat(8, 2)
-        return cls(softened(planes / light[:, :height, :width]), zoom, poses, papers)
+        planes *= to_rows @ (gains.transpose(2, 0, 1) @ to_columns.T)
+        return view
 
     def _nearness(self, points: Floats) -> Floats:
         """Weights for the cards, which fall off with their distance from each point."""

@@ -35,6 +35,8 @@ class Index:
     """The probability that its rank is a letter the reader does not know, and `names` only a look-alike."""
     guessed: bool = False
     """Inferred, and not read: a card that has no other index is doubtful."""
+    whole_face: bool = False
+    """It stands for a card that was seen whole, and so shares that card with no other such index."""
 
     @cached_property
     def centre(self) -> Floats:
