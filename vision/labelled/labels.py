@@ -50,6 +50,8 @@ class Case:
     """Of the cards whose place is given."""
     hands: tuple[Counter[str], ...] | None = None
     """In a photo of the whole table, the cards of each hand."""
+    says_checked: bool = False
+    """Whether the labels say which cards a player checked, be it none."""
 
 
 def load_cases(labels: Path) -> list[Case]:
@@ -119,6 +121,7 @@ def _case(record: object, file: Path | zipfile.Path) -> Case:
         expect,
         () if places is None else _places(places, checked, cards),
         None if hands is None else _hands(hands, _counted(cards + optional)),
+        says_checked=checked is not None,
     )
 
 

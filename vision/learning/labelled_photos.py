@@ -29,9 +29,8 @@ class Outcome:
 
 
 def _labelled(case: Case) -> Labelled:
-    says_checked = any(place.checked for place in case.places)
     piles = case.hands is not None
-    return Labelled(case.cards, case.places, not case.optional and not piles, says_checked, piles)
+    return Labelled(case.cards, case.places, not case.optional and not piles, case.says_checked, piles)
 
 
 def learn_cases(shelf: DeckShelf, name: str, cases: Sequence[Case]) -> list[Outcome]:

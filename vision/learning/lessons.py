@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vision.arrays import Floats, Pixels, lengths
+from vision.arrays import Floats, Pixels, lengths, logit, median, sigmoid
 from vision.assemble.assignment import Assembled
 from vision.classes import CARDS, JOKER
 from vision.labelled.labels import Place
@@ -15,7 +15,7 @@ from vision.learning.descriptors import RANK, SPINE_PIXELS, ink_planes, square_f
 from vision.learning.examples import NO_CARD, SIDES, Example, Labelled
 from vision.learning.face_cutting import Pointed, cut_faces
 from vision.learning.matching import Guess, by_name, by_place
-from vision.learning.pixels import median, to_png
+from vision.learning.pixels import to_png
 from vision.learning.table_view import covers, of_usual_size, pose_of
 from vision.options import ReadOptions
 from vision.pipeline import assemble_cards
@@ -23,8 +23,9 @@ from vision.read import crops
 from vision.read.index import Index, spines_of
 from vision.runtime.protocols import Picture, Runtime
 from vision.search import IndexSearch
+from vision.tuning import FOREIGN_KINSHIP, SURE
 
-_SURE = 0.95
+_PERHAPS_FOREIGN = 0.3
 _BATCH = 64
 _AT_A_CORNER = 0.3
 """How near a joker's corner, in its widths, print may be the joker's own mark."""
@@ -49,17 +50,21 @@ async def _upright(picture: Picture, indices: Sequence[Index]) -> Pixels:
     )
 
 
-def _guess(index: Index) -> Guess:
+def _guess(index: Index, kinship: float = 0) -> Guess:
+    familiar = sigmoid(-logit(index.foreign) - kinship)
     return Guess(
-        CARDS[index.names.argmax()], index.real * index.sureness * (1 - index.foreign) >= _SURE and not index.guessed
+        CARDS[index.names.argmax()], bool(index.real * index.sureness * familiar >= SURE) and not index.guessed
     )
 
 
 async def _aided(search: IndexSearch, indices: Sequence[Index], learnt: LearntDeck | None) -> list[Guess]:
-    if learnt is None:
-        return [_guess(index) for index in indices]
-    reader = replace(search.reader, revise=learnt.revise)
-    return [_guess(index) for index in await reader.read_at(spines_of(indices), np.array([i.score for i in indices]))]
+    """As the page would show them."""
+    if learnt:
+        reader = replace(search.reader, revise=learnt.revise)
+        again = await reader.read_at(spines_of(indices), np.array([index.score for index in indices]))
+        indices = [first if first.guessed else second for first, second in zip(indices, again, strict=True)]
+    kinship = FOREIGN_KINSHIP * any(index.foreign > SURE for index in indices)
+    return [_guess(index, kinship) for index in indices]
 
 
 async def _passed_over(search: IndexSearch, point: Floats, usual: float) -> Index | None:
@@ -91,7 +96,7 @@ def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Ass
         under = [
             n
             for n, card in enumerate(cards)
-            if n not in pairs.values() and covers(pose_of(card.outline), points[listed])
+            if n not in pairs.values() and covers(pose_of(card.outline), points[listed]).all()
         ]
         if len(under) == 1:
             pairs[listed] = under[0]
@@ -99,7 +104,7 @@ def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Ass
 
 
 async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: LearntDeck | None = None) -> Study:
-    """The photo is read by the models alone, to see where they need help. `learnt` only helps to pair off cards."""
+    """The photo is read by the models alone, to see where they need help. `learnt` only says what the player saw."""
     count, places = labelled.cards.total(), labelled.places
     search, cards = await assemble_cards(
         runtime, picture, ReadOptions(count if labelled.complete else None, piles=labelled.piles)
@@ -111,40 +116,40 @@ async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: 
     leads = [card.indices[0] for card in cards]
     pictures, seen = await _upright(picture, leads), [_guess(index) for index in leads]
     names = {found: places[listed].card for listed, found in pairs.items()}
+    aided = await _aided(search, leads, learnt)
     if unplaced := labelled.cards - Counter(place.card for place in places):
-        guesses = enumerate(await _aided(search, leads, learnt))
-        free = {n: guess for n, guess in guesses if n not in names and cards[n].counted}
+        free = {n: guess for n, guess in enumerate(aided) if n not in names and cards[n].counted}
         names |= by_name(unplaced, free, RANK.describe_upright(ink_planes(pictures)))
     checked = {found for listed, found in pairs.items() if places[listed].checked}
-    if not labelled.says_checked:
-        checked = {n for n, name in names.items() if name != seen[n].card}
+    if labelled.says_checked:
+        # The page asks only about doubts that move money. Learning the others would turn a guess into a certainty.
+        vouched = {n: name for n, name in names.items() if n in checked or aided[n] != Guess(name, sure=False)}
+    else:
+        vouched, checked = names, {n for n, name in names.items() if name != seen[n].card}
 
     def example(n: int, name: str) -> Example:
         return Example("index", name, seen[n].card, seen[n].sure, n in checked or name == NO_CARD, to_png(pictures[n]))
 
     # A joker that the models inferred from its face has no mark to learn, only bare paper.
-    done = Study([example(n, name) for n, name in names.items() if not leads[n].guessed])
+    done = Study([example(n, name) for n, name in vouched.items() if not leads[n].guessed])
     learnt_from = Counter(names.values())
     for listed in (n for n, place in enumerate(places) if n not in pairs and place.card != JOKER):
-        if index := await _passed_over(search, points[listed], float(median(lengths(spines_of(leads))))):
+        if index := await _passed_over(search, points[listed], median(lengths(spines_of(leads)))):
             png = to_png((await _upright(picture, [index]))[0])
             done.examples.append(Example("index", places[listed].card, NO_CARD, False, True, png))
             learnt_from[places[listed].card] += 1
     missed = [Pointed(points[n]) for n, place in enumerate(places) if n not in pairs and place.card == JOKER]
-    # Where a sure card has been called a joker, the slip may be the player's, and only votes can tell.
-    found = [
-        Pointed.at(cards[n], seen[n])
-        for n in names
-        if names[n] == JOKER and (seen[n].card == JOKER or not seen[n].sure)
-    ]
+    spare = [n for n, card in enumerate(cards) if card.counted and n not in names]
+    # A joker that was plainly read needs no face. Nor does a sure card that is called one: that may be a slip.
+    troubled = [n for n in vouched if names[n] == JOKER and (not seen[n].sure or (seen[n].card == JOKER and spare))]
+    found = [Pointed.at(cards[n], seen[n]) for n in troubled]
     others = [cards[n] for n, name in names.items() if name != JOKER]
     faces, outlines = await cut_faces(picture, [*missed, *found], others, labelled.cards[JOKER])
     done.examples += faces
     learnt_from[JOKER] += sum(face.seen == NO_CARD for face in faces)
     done.unmatched = labelled.cards - learnt_from
     if labelled.complete and len(names) + len(places) - len(pairs) == count:
-        spare = (n for n, card in enumerate(cards) if card.counted and n not in names and not leads[n].guessed)
-        done.examples += [
-            example(n, NO_CARD) for n in spare if leads[n].foreign < 0.3 and not _is_jokers_own(cards[n], outlines)
-        ]
+        # A foreign letter that the player removed is more likely a real card than print.
+        prints = (n for n in spare if not leads[n].guessed and leads[n].foreign < _PERHAPS_FOREIGN)
+        done.examples += [example(n, NO_CARD) for n in prints if not _is_jokers_own(cards[n], outlines)]
     return done

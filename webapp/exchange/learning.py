@@ -48,9 +48,10 @@ async def _examples(scores: Path, table: Table, hand: Hand, deck: TaughtDeck, op
             jpeg = photos.jpeg(db, table, photo.id)
         if jpeg:
             async with opener(jpeg, deck) as (runtime, picture):
+                from vision.learning.adapter import recall_if_sound
                 from vision.learning.lessons import study
 
-                examples += (await study(runtime, picture, labels)).examples
+                examples += (await study(runtime, picture, labels, recall_if_sound(deck))).examples
     return examples
 
 

@@ -70,6 +70,16 @@ def test_a_correction_outweighs_cards_that_nobody_touched():
     assert {"QS", "QC"} <= {card.rstrip("?") for card in read}
 
 
+def test_a_doubt_that_nobody_answered_teaches_nothing():
+    pixels = odd_hand(LESSONS[1], 1)[0]
+    cards = reader().read(Photo(pixels)).cards
+    places = [Place(card.card, *np.mean(card.indices[0], 0)) for card in cards]
+    unchecked = Labelled(Counter(card.card for card in cards), places, says_checked=True)
+    examples = run_now(study(reader().runtime, ArrayPicture(pixels), unchecked)).examples
+    assert {"4H", "5H", "6H"} <= {each.card for each in examples}
+    assert "".join(sure_cards(pixels, examples)).count("?") == sum(card.doubtful for card in cards) > 0
+
+
 def test_a_real_card_that_the_player_removed_is_still_read():
     examples = studied(LESSONS[0], 0, left_out=[9]).examples
     assert [each.seen for each in examples if each.card == NO_CARD] == ["7D"]
