@@ -23,7 +23,7 @@ from vision.training.loop import Batch
 from vision.training.tiles import TileSource, load_tile
 from vision.training.word_decoys import word_decoy
 
-_INDICES, _FACES = 96, 64
+_INDICES, _FACES = 112, 48
 """The crops of a batch, in this order."""
 _WIDTHS = {"output": crops.OUTPUTS, "face": face_crops.OUTPUTS}
 """The parts of the last layer, as they are exported."""
