@@ -18,7 +18,7 @@ from PIL import Image
 Split = Literal["training", "validation"]
 _TOOLS = ("npm", "apt-get", "dpkg-deb", "rsvg-convert")
 _NPM_PACK = ("npm", "pack", "--silent", "--cache=npm-cache", "--no-update-notifier")
-_SHEET_COLUMNS, _SHEET_ROWS = 13, 5
+_DECK_COLUMNS, _DECK_ROWS = 13, 5
 _ICON_SIDE, _ICONS_ACROSS, _HELD_OUT_EVERY = 192, 25, 6
 
 
@@ -49,14 +49,14 @@ def fetch_assets(folder: Path) -> None:
         return
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
         raise AssetError(f"fetching the assets needs {', '.join(missing)} (on Debian: apt install npm librsvg2-bin)")
-    recipe = tomllib.loads(files("marriage.datasets").joinpath("assets.toml").read_text(encoding="utf-8"))
+    manifest = tomllib.loads(files("marriage.datasets").joinpath("assets.toml").read_text(encoding="utf-8"))
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.absolute()) as scratch:
-        _fetch_courts(recipe["courts"], Path(scratch), folder / "courts")
-        _fetch_backgrounds(recipe["backgrounds"], Path(scratch), folder / "backgrounds")
-        licences = _fetch_clip_art(recipe["clip_art"], Path(scratch), folder / "clip_art")
+        _fetch_courts(manifest["courts"], Path(scratch), folder / "courts")
+        _fetch_backgrounds(manifest["backgrounds"], Path(scratch), folder / "backgrounds")
+        licences = _fetch_clip_art(manifest["clip_art"], Path(scratch), folder / "clip_art")
         for kind in ("fonts", "display_fonts"):
-            licences |= _fetch_fonts(recipe[kind], Path(scratch), folder / kind)
+            licences |= _fetch_fonts(manifest[kind], Path(scratch), folder / kind)
         record.write_text(json.dumps(licences, indent=1))
 
 
@@ -73,15 +73,15 @@ def _unpack_debian(package: str, scratch: Path) -> Path:
     return scratch / package
 
 
-def _fetch_fonts(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
+def _fetch_fonts(manifest: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
     """Return each typeface's package version and licence."""
     licences = {}
     for split in ("training", "validation"):
         (out / split).mkdir(parents=True, exist_ok=True)
-        archives = _run(scratch, *_NPM_PACK, *(f"@fontsource/{name}" for name in recipe[split]))
-        for name, archive in zip(recipe[split], archives.split(), strict=True):
+        archives = _run(scratch, *_NPM_PACK, *(f"@fontsource/{name}" for name in manifest[split]))
+        for name, archive in zip(manifest[split], archives.split(), strict=True):
             with tarfile.open(scratch / archive) as tar:
-                wanted = {"package.json"} | {f"{name}-latin-{weight}-normal.woff" for weight in recipe["weights"]}
+                wanted = {"package.json"} | {f"{name}-latin-{weight}-normal.woff" for weight in manifest["weights"]}
                 found = {Path(m.name).name: tar.extractfile(m) for m in tar if Path(m.name).name in wanted}
                 contents = {file: stream.read() for file, stream in found.items() if stream}
             package = json.loads(contents.pop("package.json"))
@@ -91,16 +91,16 @@ def _fetch_fonts(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, 
     return licences
 
 
-def _fetch_clip_art(recipe: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
+def _fetch_clip_art(manifest: dict[str, Any], scratch: Path, out: Path) -> dict[str, str]:
     """Return each set's package version and licence."""
     licences = {}
-    for name in recipe["sets"]:
+    for name in manifest["sets"]:
         archive = _run(scratch, *_NPM_PACK, f"@iconify-json/{name}").strip()
         with tarfile.open(scratch / archive) as tar:
             streams = (tar.extractfile(f"package/{file}.json") for file in ("package", "icons"))
             package, icons = (json.load(stream) for stream in streams if stream)
         licences[name] = f"{package['version']} {package['license']}"
-        wanted = sorted(icon for icon in icons["icons"] if not re.search(recipe["leave_out"], icon))
+        wanted = sorted(icon for icon in icons["icons"] if not re.search(manifest["leave_out"], icon))
         bodies = [icons["icons"][icon]["body"] for icon in random.Random(0).sample(wanted, _ICONS_ACROSS**2)]
         for number, picture in enumerate(_rendered(bodies, icons["width"], scratch)):
             folder = out / ("training" if number % _HELD_OUT_EVERY else "validation")
@@ -124,24 +124,24 @@ def _rendered(bodies: list[str], side: int, scratch: Path) -> list[Image.Image]:
         return [page.crop((x * step, y * step, (x + 1) * step, (y + 1) * step)) for y, x in cells]
 
 
-def _fetch_courts(recipe: dict[str, Any], scratch: Path, out: Path) -> None:
+def _fetch_courts(manifest: dict[str, Any], scratch: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    package = _unpack_debian(recipe["debian"], scratch)
+    package = _unpack_debian(manifest["debian"], scratch)
     width, height = 300, 430
-    size = ("-w", str(width * _SHEET_COLUMNS), "-h", str(height * _SHEET_ROWS))
-    for name in recipe["sheets"]:
-        _run(scratch, "rsvg-convert", *size, "-b", "white", "-o", "sheet.png", str(next(package.rglob(f"{name}.svgz"))))
-        with Image.open(scratch / "sheet.png") as sheet:
+    size = ("-w", str(width * _DECK_COLUMNS), "-h", str(height * _DECK_ROWS))
+    for name in manifest["decks"]:
+        _run(scratch, "rsvg-convert", *size, "-b", "white", "-o", "deck.png", str(next(package.rglob(f"{name}.svgz"))))
+        with Image.open(scratch / "deck.png") as deck:
             for row in range(4):
                 for column in (10, 11, 12):
                     left, top = column * width, row * height
                     inside_indices = (left + 60, top + 45, left + width - 60, top + height - 45)
-                    sheet.crop(inside_indices).convert("RGB").save(out / f"{name}-{row}-{column}.png")
+                    deck.crop(inside_indices).convert("RGB").save(out / f"{name}-{row}-{column}.png")
 
 
-def _fetch_backgrounds(recipe: dict[str, Any], scratch: Path, out: Path) -> None:
+def _fetch_backgrounds(manifest: dict[str, Any], scratch: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    for path in _unpack_debian(recipe["debian"], scratch).rglob("nature/*.jpg"):
+    for path in _unpack_debian(manifest["debian"], scratch).rglob("nature/*.jpg"):
         with Image.open(path) as picture:
             picture.thumbnail((1000, 1000))
             picture.convert("RGB").save(out / path.name, quality=90)

@@ -62,11 +62,11 @@ def _turned(rng: Rng, picture: Pixels, size: Size, zoom: float = 1) -> Pixels:
     # Padding first is many times faster than letting the warp reflect each pixel.
     side = round(math.hypot(*size) / zoom) + 4
     below, beside = max(side - picture.shape[0], 0), max(side - picture.shape[1], 0)
-    sheet = cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_REFLECT)
-    centre = np.array([rng.uniform(side / 2, length - side / 2) for length in sheet.shape[1::-1]])
+    padded = cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_REFLECT)
+    centre = np.array([rng.uniform(side / 2, length - side / 2) for length in padded.shape[1::-1]])
     turn = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(0, 360), zoom)
     turn[:, 2] += np.divide(size, 2) - centre
-    return cv2.warpAffine(sheet, turn, size)
+    return cv2.warpAffine(padded, turn, size)
 
 
 def pattern(rng: Rng, size: Size) -> Pixels:

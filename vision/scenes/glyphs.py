@@ -29,9 +29,9 @@ def trimmed(mask: Pixels) -> Pixels:
 @lru_cache(maxsize=8192)
 def typeset(text: str, font_file: Path | None) -> Pixels:
     font = ImageFont.truetype(font_file, 120) if font_file else ImageFont.load_default(120)
-    sheet = Image.new("L", (140 * len(text) + 60, 220))
-    ImageDraw.Draw(sheet).text((30, 20), text, 255, font)
-    return trimmed(np.asarray(sheet)).copy()
+    canvas = Image.new("L", (140 * len(text) + 60, 220))
+    ImageDraw.Draw(canvas).text((30, 20), text, 255, font)
+    return trimmed(np.asarray(canvas)).copy()
 
 
 class Lettering:
