@@ -53,11 +53,15 @@ def _is_a_jokers(edge: Floats, jokers: Floats) -> bool:
     return bool((gaps < (_SAME_CORNER, _SAME_FOOT)).all(1).any())
 
 
+def _in_tile(edge: Floats) -> bool:
+    return bool((np.abs(np.array([0.35, 0.65]) @ edge - TILE / 2) < TILE / 2).all())
+
+
 def _shows_enough(label: Floats, labels: Floats) -> bool:
     """Not where the tile cuts the card short, or the next card leaves only a sliver of it, as in a tight fan."""
     edge, above = label["corners"][::2], labels[labels["owner"] == label["owner"] + 1]
     buried = np.linalg.norm(_edges(above) - edge, axis=2).mean(1) < _SLIVER * lengths(edge[None])
-    return bool(not buried.any() and (np.abs(np.array([0.35, 0.65]) @ edge - TILE / 2) < TILE / 2).all())
+    return not buried.any() and _in_tile(edge)
 
 
 def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[Floats, Floats]]:
@@ -79,10 +83,11 @@ def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[
     if len(false_alarms):  # the best-scored most often
         spine = false_alarms[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)]
         decoys.append(face_crops.edges_at(spine[None], np.array([usual]))[0])
-    for cards in (labels, labels[~labels["printed"] | on_jokers(labels)]):
+    for cards in (labels, showing(labels), labels[~labels["printed"] | on_jokers(labels)]):
         if len(cards):
             decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))
-    for edge in (_slipped(rng, decoy) for decoy in rng.sample(decoys, min(len(decoys), 2))):
+    decoys = [decoy for decoy in decoys if _in_tile(decoy) or rng.odds(0.15)]  # a black crop teaches little
+    for edge in (_slipped(rng, decoy) for decoy in rng.sample(decoys, min(len(decoys), 3))):
         if not _is_a_jokers(edge, _edges(jokers)):
             examples.append((face_crops.transforms(edge), np.zeros(face_crops.OUTPUTS)))
     return examples
