@@ -11,6 +11,7 @@ from webapp import Server
 from webapp.hosts.laptop import teach_views, teacher
 
 # With 7H as the tiplu. "2C?8H" is a doubtful 2C with the runner-up 8H, "2C~8H" a sure one, "(7D)" a half-seen card.
+# A doubtful card with no runner-up is a mere guess.
 _MELDS = "AS 2S 3S 4D 5D 6D 9C 10C JC QS QH QD 2H 3H 4H"
 HANDS = {
     "marriage": f"{_MELDS} KS KD KC 6H 7H 8H",  # melds; 10 maal
@@ -29,8 +30,9 @@ HANDS = {
     "eight dublis": "AS AS 3S 3S 5D 5D 9C 9C JC JC QH QH 2H 2H 8H 8H",  # 5 maal
     "split tunnela": "9S 9S 9S 7S 8S 10S JS 9H 9D AH 2H 3H 4C 5C 6C JD QD KD 2D 4H 8C",
     "three doubts": "8H?9H 7D?7C 6H?6D",
+    "foreign guesses": "10H? 3S? 2H?3H 4C?5C",
 }
-_WARNINGS = {"half seen": "cut_off", "foreign": "foreign_letters"}
+_WARNINGS = {"half seen": "cut_off", "foreign": "foreign_letters", "foreign guesses": "foreign_letters"}
 HALF_TAUGHT = """
 import json, sys, time
 print(json.dumps({"event": "progress", "stage": "reader", "done": 0.5, "seconds_left": 61}), flush=True)
@@ -71,11 +73,10 @@ class ScriptedReader:
 def _card(place, word):
     card, *others = word.replace("~", "?").split("?")
     doubtful = "?" in word
-    runners_up = tuple(Guess(other, 0.3) for other in others)
+    runners_up = tuple(Guess(other, 0.3) for other in others if other)
     corner = _quad(place, 0.05, 0.08)
-    return ReadCard(
-        card, 0.5 + place / 100 if doubtful else 0.99, doubtful, runners_up, _quad(place, 0.095, 0.25), (corner,)
-    )
+    confidence = (0.5 + place / 100 if runners_up else 0.2) if doubtful else 0.99
+    return ReadCard(card, confidence, doubtful, runners_up, _quad(place, 0.095, 0.25), (corner,))
 
 
 def _quad(place, width, height):

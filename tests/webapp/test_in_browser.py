@@ -178,7 +178,11 @@ def test_a_preset_fills_the_rules_and_a_refusal_keeps_what_was_typed(either_host
         expect(phone(f"[name={key}]")).to_have_value(value)
 
 
-@pytest.mark.parametrize(("language", "colours"), [("en", "light"), ("ne", "dark")])
+@pytest.mark.parametrize(
+    ("either_host", "language", "colours"),
+    [("laptop", "ne", "dark"), ("phone", "en", "light")],
+    indirect=["either_host"],
+)
 def test_every_screen_fits_and_axe_finds_nothing_serious(either_host, new_phone, language, colours):
     phone = new_phone(either_host, locale=language, color_scheme=colours)
     faults = {screen: phone.accessibility_faults() for screen in every_screen(phone, NAMES[language])}

@@ -16,6 +16,8 @@ _FEWEST_TO_ARRANGE = 9  # fewer cards are just the maal, with no opening
 _MOST_MISSED = 2  # a hand that is any shorter was not meant to be whole
 _FEWEST_TO_REPEAT = 3
 _SHARE_OF_A_REPEAT = 0.8
+_LETTERS = ("A", "J", "Q", "K")
+_MERE_GUESS = 0.5  # below this, the reader's runners-up say nothing about a foreign letter
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Group:
 class Doubt:
     """`stake` is the most that the maal could move; `winning` are the runners-up that make the hand meld.
 
-    A `faint` card was listed only because the hand would be short without it.
+    `outcomes` are the hands that settling it could give. A `faint` card was listed only because the hand would be
+    short without it, and an `unread` one has a letter that the reader does not know.
     """
 
     held: HeldCard
@@ -38,11 +41,13 @@ class Doubt:
     stake: int
     counted: bool
     winning: list[Card]
+    outcomes: list[Hand]
+    unread: bool
     faint: bool = False
 
     @property
     def pressing(self) -> bool:
-        return bool(self.stake or self.winning or self.faint)
+        return bool(self.stake or self.winning or self.faint or self.unread)
 
 
 @dataclass(frozen=True)
@@ -196,10 +201,20 @@ def _weighed(
     in_doubt = (*(held for held in hand.cards if held.doubtful or held.id in winning), *hand.possible)
     now = maal_of(hand) if in_doubt else 0
     for held in in_doubt:
-        offered = list(dict.fromkeys([*winning.get(held.id, []), *runners_up(held)]))[:RUNNERS_UP_OFFERED]
-        outcomes = [hand.without(held), *(hand.with_named(held, card) for card in (held.card, *offered))]
+        melding, letters = winning.get(held.id, []), _foreign_letters(hand, held)
+        unread = bool(letters) and _confidence(held) < _MERE_GUESS
+        offered = letters if unread else list(dict.fromkeys([*melding, *runners_up(held)]))[:RUNNERS_UP_OFFERED]
+        outcomes = [hand.without(held), *(hand.with_named(held, card) for card in {held.card, *offered, *letters})]
         stake = max(abs(maal_of(outcome) - now) for outcome in outcomes)
-        yield Doubt(held, offered, stake, held in hand.cards, winning.get(held.id, []))
+        yield Doubt(held, offered, stake, held in hand.cards, melding, outcomes, unread)
+
+
+def _foreign_letters(hand: Hand, held: HeldCard) -> list[Card]:
+    """What else a doubtful card may be, on a photo with letters that the reader does not know."""
+    foreign = any(photo.id == held.photo_id and "foreign_letters" in photo.warnings for photo in hand.photos)
+    if not (foreign and held.doubtful and held.card.suit):
+        return []
+    return [CARDS[rank + held.card.suit] for rank in _LETTERS if rank != held.card.rank]
 
 
 def _faint(hand: Hand) -> list[HeldCard]:

@@ -138,7 +138,8 @@
     const retry = () => held.splice(0).forEach((tap) => tap());
     waiting += 1;
     epoch += 1;
-    document.body.dataset.busy = file && form.hasAttribute("data-photo") ? "photo" : "form";
+    const newPhoto = Boolean(file) && form.hasAttribute("data-photo");
+    document.body.dataset.busy = newPhoto ? "photo" : "form";
     sending = sending
       .then(async () => {
         if (held.length || !(await post(form.getAttribute("action") ?? "", data, Boolean(file), retry))) held.push(again);
@@ -146,6 +147,7 @@
         if (answer) {
           undrawn = null;
           await draw(answer);
+          if (newPhoto) scrollTo(0, 0); // what was read, and any warning, is at the top
         }
       })
       .catch(() => host.reload())

@@ -51,8 +51,8 @@ def summary(logged: Logged) -> str:
     facts = logged.facts
     try:
         if logged.kind != "undo":
-            return _fill(SUMMARIES[logged.kind], facts)
-        what = _fill(SUMMARIES[facts["of"]], facts["facts"])
+            return _fill(_sentence(logged.kind, facts), facts)
+        what = _fill(_sentence(facts["of"], facts["facts"]), facts["facts"])
         return _("Done again: {change}", change=what) if facts["again"] else _("Undone: {change}", change=what)
     except _MALFORMED:
         return _("Something was changed")
@@ -79,6 +79,15 @@ def cautions(logged: Logged) -> list[str]:
         "payments_stay": _("Payments made over the whole book stay in it, so its balances will move."),
     }
     return [text for key, text in reasons.items() if logged.facts.get(key)]
+
+
+def _sentence(kind: str, facts: Mapping[str, Any]) -> str:
+    """A first choice, or a card that was right, has nothing to have changed from."""
+    if kind in ("set_tiplu", "set_winner") and not (facts.get("old") or facts.get("old_card")):
+        kind = kind.replace("set", "first")
+    elif kind == "correct_card" and facts["card"] == facts["old_card"]:
+        kind = "keep_card"
+    return SUMMARIES[kind]
 
 
 def _edit(what: str, whose: str, old: object, new: object) -> str:

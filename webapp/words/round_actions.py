@@ -5,6 +5,8 @@ from webapp.words.i18n import N_
 SUMMARIES = {
     "start_round": N_("Round {n} was opened"),
     "set_tiplu": N_("Round {n}: tiplu {old_card} → {card}"),
+    "first_tiplu": N_("Round {n}: the tiplu is {card}"),
+    "first_winner": N_("Round {n}: the winner is {name}"),
     "set_winner": N_("Round {n}: winner {old} → {name}"),
     "set_multiplier": N_("Round {n}: stakes ×{old} → ×{new}"),
     "set_status": N_("Round {n}: {name}, {old_status} → {status}"),
@@ -23,6 +25,7 @@ SUMMARIES = {
     "type_maal": N_("Round {n}: {name}'s maal was typed as {maal}"),
     "tap_in": N_("Round {n}: {name}'s hand was tapped in"),
     "correct_card": N_("Round {n}: {name}'s {old_card} → {card}"),
+    "keep_card": N_("Round {n}: {name}'s {card} was read right"),
     "add_card": N_("Round {n}: {card} was added to {name}'s hand"),
     "answer_tunnela": N_("Round {n}: did {name} show three {card}? {answer}"),
     "answer_laid": N_("Round {n}: {name}'s laid marriages: {count}"),

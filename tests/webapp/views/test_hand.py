@@ -74,12 +74,15 @@ def test_a_half_seen_card_counts_only_once_it_is_added(phone):
     assert maal(phone) == 10
 
 
-def test_foreign_letters_lead_to_teaching_the_deck(phone):
-    phone.start_round()
-    phone.upload("Asha", "foreign")
+def test_a_foreign_letter_may_be_any_letter_of_its_suit(phone):
+    phone.start_round("JH")
+    phone.upload("Bikash", "foreign guesses")
     assert "do not look like A, J, Q or K" in phone.text()
-    phone.tap("#teach")
-    assert phone.has("#decks")
+    asked = {
+        " ".join(guess["value"] for guess in doubt.select(".guess")): bool(doubt.select(".alarm"))
+        for doubt in phone.page.select("#questions .doubt")
+    }
+    assert asked == {"10H AH JH QH KH": True, "2H 3H": True, "3S AS JS QS KS": False}
 
 
 def test_a_hand_can_be_spread_over_two_photos(phone):

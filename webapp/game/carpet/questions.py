@@ -103,10 +103,9 @@ def _unsure_owners(spread: Spread, rules: Rules) -> Iterator[Question]:
 def _card_questions(spread: Spread, rules: Rules, pile: Pile, entry: Entry) -> Iterator[Question]:
     hand, now = pile.hand, _at_stake(spread, rules)
     for doubt in review.review(entry, hand, spread.round, rules).doubts:
-        held = doubt.held
-        outcomes = (hand.without(held), *(hand.with_named(held, card) for card in (held.card, *doubt.runners_up)))
-        if doubt.winning or any(_at_stake(spread.with_hands({entry.player.id: one}), rules) != now for one in outcomes):
-            yield Question("card", pile=pile, entry=entry, cards=(held,), doubt=doubt)
+        outcomes = (spread.with_hands({entry.player.id: one}) for one in doubt.outcomes)
+        if doubt.winning or any(_at_stake(outcome, rules) != now for outcome in outcomes):
+            yield Question("card", pile=pile, entry=entry, cards=(doubt.held,), doubt=doubt)
 
 
 def _questions(spread: Spread, rules: Rules) -> Iterator[Question]:
