@@ -37,12 +37,23 @@ class Bridge:
         self._folder, self._host = Path(folder), PhoneHost()
         self._cookies = CookieJar(self._folder / "cookies.json")
         self._app: Flask
+        self._upkeep: dict[str, object] = {}
+        self._upkeep_before: dict[str, object] = {}
 
     def start(self) -> Task:
         async def build() -> None:
             self._app = build_app(self._folder, self._host)
+            self._upkeep = vars(self._app.extensions["upkeep"])
 
         return Task(build)
+
+    def checkpoint(self) -> None:
+        """Before each step. All that the app remembers outside its folder is its upkeep."""
+        self._upkeep_before = self._upkeep.copy()
+
+    def roll_back(self) -> None:
+        """The step was thrown away. To SQLite's checks, a block that was not loaded looked like damage."""
+        self._upkeep.update(self._upkeep_before)
 
     def request(self, asked: str, body: str) -> Task:
         """`asked` is the request as JSON, and `body` the path of a file."""

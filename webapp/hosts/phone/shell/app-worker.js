@@ -125,6 +125,7 @@ async function drive(task, mayDrop) {
       const step = await folder.transact(() => advance(task, given), { tries, mayDrop });
       if (step === AGAIN) {
         tries += 1;
+        bridge.roll_back();
         reply = task.rewind();
       } else if (!step.call) return step.value;
       else {
@@ -144,6 +145,7 @@ async function drive(task, mayDrop) {
  * @param {unknown} reply
  */
 function advance(task, reply) {
+  bridge.checkpoint();
   const given = pyodide.toPy(reply);
   const step = task.step(given);
   given?.destroy();

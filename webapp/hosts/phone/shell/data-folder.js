@@ -89,8 +89,9 @@ export class DataFolder {
 
   /** @param {Key} key */
   loaded(key) {
+    if (this.missed) return undefined; // this attempt is lost, so the sooner it ends the better
     const block = this.blocks.eager.get(`${key}`) ?? this.blocks.lazy.get(`${key}`);
-    if (!block) this.missed ??= key;
+    if (!block) this.missed = key;
     return block;
   }
 
