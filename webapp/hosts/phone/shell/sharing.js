@@ -28,10 +28,22 @@ export async function share(data) {
     return true;
   } catch (/** @type {any} */ error) {
     if (error.name === "AbortError") return false;
+    // Safari opens the sheet only just after a tap, and a large file may have taken longer than that to make.
+    if (error.name === "NotAllowedError" && isInstalledOnIos()) return onAnotherTap(() => share(data));
   }
   if (data.files?.length) return download(data.files);
   await navigator.clipboard.writeText([data.text, data.url].filter(Boolean).join("\n"));
   return true;
+}
+
+/**
+ * Says that nothing was saved, and offers to try again.
+ * @param {() => Promise<boolean>} attempt
+ * @returns {Promise<boolean>}
+ */
+function onAnotherTap(attempt) {
+  const message = document.getElementById("toast")?.dataset.offline;
+  return new Promise((resolve) => Reflect.get(window, "marriage").tell(message, () => resolve(attempt())));
 }
 
 /** @param {File[]} files */
