@@ -138,9 +138,9 @@ def test_a_file_given_twice_is_questioned(score):
     assert "more than once" in score(ROUND, options=("1.json",)).stderr
 
 
-def test_a_round_without_photos_loads_no_vision_and_prints_on_a_western_console(tmp_path):
+def test_a_round_without_photos_loads_no_reader_and_prints_on_a_western_console(tmp_path):
     (tmp_path / "round.json").write_text(TEXT, encoding="utf-8")
-    program = "import sys; sys.modules['vision'] = None; from marriage.cli import main; main()"
+    program = "import sys; sys.modules['numpy'] = None; from marriage.cli import main; main()"
     environment = {
         **os.environ,
         "PYTHONIOENCODING": "cp1252",
