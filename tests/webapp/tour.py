@@ -38,6 +38,8 @@ def every_screen(phone, names):
     phone.tap("button[value='7H']")
     yield at("hand-tap", ".tally")
     back()
+    at("hand-start", "#number")
+    back()
     phone.set_winner(first)
     phone.photograph(first, "half seen")
     yield at("confirm-warnings", ".doubt")
