@@ -41,6 +41,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--assets", type=Path, help="print in the validation typefaces, fetched into this folder")
     parser.add_argument("--count", type=int, default=20, help="of each style")
+    parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
     parser.add_argument("--seed", type=int, default=0)
     arguments, assets = parser.parse_args(), Assets()
     if arguments.assets:
@@ -48,9 +49,9 @@ def main() -> None:
         assets = Assets.under(arguments.assets, "validation")
     arguments.out.mkdir(parents=True, exist_ok=True)
     with (arguments.out / "labels.jsonl").open("w") as out:
-        for name, style in STYLES.items():
+        for name in arguments.styles:
             for number in range(arguments.count):
-                picture, carpet = carpet_photo(f"{arguments.seed}/{name}/{number}", assets, style)
+                picture, carpet = carpet_photo(f"{arguments.seed}/{name}/{number}", assets, STYLES[name])
                 Image.fromarray(picture).save(arguments.out / f"{name}-{number}.jpg", quality=88)
                 print(json.dumps({"set": name, "photo": f"{name}-{number}.jpg", **labelled(carpet)}), file=out)
 
