@@ -19,6 +19,9 @@ _ONE_OF_THE_CARDS = 1.5 * SAME_PRINT
 _SORTS = ("ranked", JOKER, NO_CARD)
 _ALL_RANKS_KNOWN, _SOME_UNKNOWN = 30.0, 0.5
 """How readily a match clears the doubt about a foreign letter: until every rank is known, a D may pass for the B."""
+_SURELY_NO_INDEX = 0.99
+_KNOWN_RANK = 100.0
+"""The most that a known rank multiplies the odds of a legible index by: a strange letter may pass for ornament."""
 
 
 def _rank(card: str) -> int:
@@ -110,10 +113,13 @@ class Prints:
         kinds, foreign, ink = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN]), ink_planes(pixels)
         ranks = softmax(output[:, crops.KIND][:, : len(RANKS)])
         sorts = np.column_stack([kinds[:, : len(RANKS)].sum(1), kinds[:, len(RANKS) :]])
-        real = sorts[:, -1] < 0.5
+        real = sorts[:, -1] < _SURELY_NO_INDEX
         places, known, never = _in_crop(output, real), np.zeros(len(output)), np.zeros(len(output))
         if self._ranks:
             ranks, evidence = self._ranks.revise(_gaps(self._ranks, RANK, ink, *places, real), ranks, foreign)
+            sorts[:, 0] *= 1 + np.minimum(evidence, _KNOWN_RANK)
+            sorts /= sorts.sum(1, keepdims=True)
+            output[:, crops.LEGIBLE] += np.log1p(np.minimum(evidence, _KNOWN_RANK) * foreign)
             evidence *= _ALL_RANKS_KNOWN if self._ranks.known.all() else _SOME_UNKNOWN
             output[:, crops.FOREIGN] = logit(foreign / (1 + evidence))
         if self._suits:

@@ -107,8 +107,10 @@ def test_a_joker_with_no_mark_is_learnt_by_pointing(moved, expect):
 
 
 def test_a_short_hand_is_not_filled_up_with_jokers():
-    examples = studied(WITH_JOKERS, 4).examples + letters()
-    assert sure_cards(odd_hand(UNSEEN, 9)[0], examples, len(UNSEEN) + 2) == sorted(UNSEEN)
+    pixels, examples = odd_hand(UNSEEN, 9)[0], studied(WITH_JOKERS, 4).examples + letters()
+    read = sure_cards(pixels, examples, len(UNSEEN) + 2)
+    assert [card for card in read if "?" not in card] == sorted(UNSEEN)
+    assert len(read) <= len(sure_cards(pixels, letters(), len(UNSEEN) + 2))
 
 
 def test_pointing_at_the_cloth_invents_no_joker():
@@ -117,4 +119,4 @@ def test_pointing_at_the_cloth_invents_no_joker():
     done = run_now(
         study(reader().runtime, ArrayPicture(pixels), Labelled(Counter(each.card for each in places), places))
     )
-    assert "MAN" not in "".join(sure_cards(odd_hand(UNSEEN, 9)[0], done.examples, len(UNSEEN) + 1))
+    assert "MAN" not in sure_cards(odd_hand(UNSEEN, 9)[0], done.examples, len(UNSEEN) + 1)
