@@ -8,7 +8,6 @@ from decimal import Decimal, localcontext
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from babel.numbers import format_decimal
@@ -92,8 +91,6 @@ def _translations(code: str) -> NullTranslations:
 
 
 def catalogue(code: str) -> "Catalog":
-    """A language's texts, from all of its files."""
     from babel.messages.pofile import read_po
 
-    sources = sorted(Path(str(files("webapp") / "translations")).glob(f"{code}*.po"), key=lambda path: path.stem)
-    return read_po(io.BytesIO(b"\n".join(path.read_bytes() for path in sources)))
+    return read_po(io.BytesIO((files("webapp") / "translations" / f"{code}.po").read_bytes()))

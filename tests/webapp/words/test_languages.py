@@ -35,7 +35,7 @@ def test_every_text_is_in_nepali_with_the_same_placeholders():
     catalogue = [message for message in i18n.catalogue("ne") if message.id]
     nepali = {one.id[0] if one.pluralizable else one.id: "".join(one.string) for one in catalogue}
     english = english_by_msgid()
-    assert set(english) - set(nepali) == set()
+    assert set(english) == set(nepali)
     assert [key for key in english if placeholders(english[key]) != placeholders(nepali[key])] == []
     assert [key for key, text in nepali.items() if not re.search("[\u0900-\u097f]", text)] == []
 
