@@ -87,7 +87,7 @@ def test_a_run_keeps_others_out_and_when_killed_leaves_the_deck_whole(taught, tm
 
 
 def test_without_the_extra_the_install_command_is_given(tmp_path, monkeypatch):
-    monkeypatch.setattr("vision.cutting.faults.find_spec", lambda name: None)
+    monkeypatch.setattr("vision.cutting.faults.find_spec", lambda name: name == "pip")
     done = marriage(tmp_path, "teach", "Ama", tmp_path)
     assert done.exit_code == 2
     assert "has no photo named hearts" in done.stderr
