@@ -90,7 +90,7 @@ def in_sight(poses: Floats, grid: Floats, others: Sequence[Lying]) -> Floats:
     if others:
         owners = np.repeat(np.eye(len(others), dtype=bool), [len(other.marks) for other in others], 0)
         on_top = covers(poses, np.concatenate([other.marks for other in others])) @ owners
-        for number in np.flatnonzero(on_top.any(0)):
+        for number in np.flatnonzero(on_top.any(0)).tolist():
             under = on_top[:, number]
             shown[under] &= ~covers(others[number].pose, grid @ poses[under], _EDGE_SLACK)
     return shown

@@ -24,7 +24,7 @@ from webapp.words import (
 from webapp.words.i18n import _, digits, money
 
 _SUBJECTS = (book_actions, carpet_actions, evening_actions, round_actions, storage_wording)
-SUMMARIES = {kind: text for subject in _SUBJECTS for kind, text in subject.SUMMARIES.items()}
+SUMMARIES: dict[str, str] = {kind: text for subject in _SUBJECTS for kind, text in subject.SUMMARIES.items()}
 REFUSALS = {code: text for subject in _SUBJECTS for code, text in subject.REFUSALS.items()}
 
 _NOTHING = "–"
