@@ -11,9 +11,10 @@ from playwright.sync_api import Error
 
 from tests.webapp.browser import BrowserPhone
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 400  # WebKit compiles Pyodide for half a minute on an idle core
 
 _LONGEST_SCRIPT = 100_000
+_REFUSED = "!!document.querySelector('[data-refusal], #toast:not([hidden]) [data-retry]:not([hidden])')"
 
 
 class Engine(ABC):
@@ -34,8 +35,9 @@ class Engine(ABC):
 
     def wait_until(self, expression):
         try:
-            until(lambda: self.run(expression), expression)
-        except TimeoutError as error:
+            until(lambda: self.run(f"!!({expression}) || {_REFUSED}"), expression)
+            assert not self.run(_REFUSED)
+        except (TimeoutError, AssertionError) as error:
             error.add_note(self.run("document.body.innerText"))
             raise
 
@@ -80,11 +82,12 @@ class Chromium(Engine):
         return self._phone.page.evaluate(expression)
 
     def kill(self):
-        for process in self._processes():
+        for process in (processes := self._processes()):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         with suppress(Error):
             self._phone.context.close()
+        assert processes, "it was closed, not killed"
         assert self._phone.problems == []
 
 
@@ -102,5 +105,5 @@ def until(look, what):
     while not (found := look()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"the browser never showed {what}")
-        time.sleep(0.1)
+        time.sleep(0.2)
     return found

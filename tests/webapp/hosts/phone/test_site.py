@@ -35,6 +35,14 @@ def test_the_page_names_every_file_by_a_relative_address(site):
     assert {tag.get("href") or tag["src"] for tag in page_of(site).select("[href], [src]")} <= named
 
 
+def test_its_manifest_makes_a_home_screen_app_under_any_sub_path(site):
+    path = site / page_of(site).select_one("[rel=manifest]")["href"]
+    manifest = json.loads(path.read_bytes())
+    assert manifest["display"] == "standalone"
+    assert {(path.parent / manifest[key]).resolve() for key in ("start_url", "scope")} == {site.resolve()}
+    assert {"192x192", "512x512"} <= {one["sizes"] for one in manifest["icons"] if (path.parent / one["src"]).is_file()}
+
+
 def test_it_is_within_its_sizes(site):
     sizes = {name: len(gzip.compress(data, 1)) for name, data in files_in(site).items()}
     first = [entry for entry in release_of(site)["files"].values() if entry["group"] != "reader"]

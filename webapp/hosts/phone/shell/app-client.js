@@ -79,10 +79,11 @@ export class AppClient {
    * @param {RequestInit} [options]
    */
   async fetch(address, { method = "GET", body } = {}) {
-    const encoded = new Response(body);
+    const encoded = new Response(body instanceof FormData ? multipart(body) : body);
     const type = encoded.headers.get("Content-Type") ?? "";
     const asked = { method: method.toUpperCase(), path: pathOf(address), type, facts: this.facts() };
-    const answer = await this.call("request", { ...asked, body: body && new Uint8Array(await encoded.arrayBuffer()) });
+    const bytes = body && (await encoded.arrayBuffer().catch((error) => Promise.reject(named("NotReadableError", error.message))));
+    const answer = await this.call("request", { ...asked, body: bytes && new Uint8Array(bytes) });
     let content = answer.body.length ? answer.body : null;
     if (content && answer.headers["content-type"]?.startsWith("text/html")) {
       const page = new DOMParser().parseFromString(new TextDecoder().decode(content), "text/html");
@@ -110,6 +111,21 @@ export class AppClient {
       url.then(URL.revokeObjectURL, () => {});
     }
   }
+}
+
+/**
+ * WebKit cannot read back its own encoding of a form that holds a file.
+ * @param {FormData} form
+ */
+function multipart(form) {
+  const boundary = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  /** @param {string} text */
+  const quoted = (text) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+  const parts = [...form].flatMap(([name, value]) => {
+    const file = typeof value === "string" ? "" : `; filename=${quoted(value.name)}`;
+    return [`--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}${file}\r\n\r\n`, value, "\r\n"];
+  });
+  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
 }
 
 /**
