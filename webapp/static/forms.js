@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  const KEPT = "marriage:form:";
+  const KEPT = `marriage:form:${location.pathname}:`; // two copies of the site may share an origin
   const PAGE_FIELDS = ["csrf_token", "seen", "round_shown"];
 
   /** @param {HTMLFormElement} form */

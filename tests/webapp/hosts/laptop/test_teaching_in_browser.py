@@ -22,8 +22,7 @@ def test_doubts_and_news_are_on_screen_where_the_player_is(tmp_path):
 
         store_suits(other, tmp_path)
         other.tap("#begin", name="Ama")
-        other.start_round(None, None)
-        phone.page.goto(other.url)
+        phone.page.goto(other.table)
         phone("footer").last.scroll_into_view_if_needed()
         [run] = psutil.Process(server.process.pid).children()
         run.kill()

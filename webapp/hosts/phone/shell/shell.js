@@ -22,7 +22,16 @@ const release = releaseOf(document);
 const splash = new Splash();
 const tabs = new BroadcastChannel(NAME);
 /** What the app is told: see `facts.py`. */
-const facts = { reader: "arriving", progress: 0, offline: "", kept: false, can_install: false, update: false, camera_lost: false };
+const facts = {
+  reader: "arriving",
+  progress: 0,
+  offline: "",
+  kept: false,
+  can_install: false,
+  update: false,
+  camera_lost: false,
+  last_backup: "",
+};
 
 /** @type {AppClient} */
 let app;
@@ -97,7 +106,7 @@ async function saveFrom(address, isBackup) {
   if (!response.ok) return pages.showReply(response);
   if (!(await save(response)) || !isBackup) return;
   note("backup", new Date().toISOString());
-  redraw();
+  learn({ last_backup: noted("backup") });
 }
 
 /** @param {string} [path] Where to open afterwards. */
