@@ -16,7 +16,7 @@ from tests.webapp.site import FileHost
 
 HOST = "laptop.test"
 PATIENCE_MS = 90_000
-DOUBLE_TAP_SECONDS = 0.3  # the page takes anything quicker, in one place, for a slip of the finger
+DOUBLE_TAP_SECONDS = 0.45  # Chromium counts two taps in one place within 0.4 s as a double tap, which the page drops
 
 _FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
