@@ -1,6 +1,7 @@
 """Photos whose readings are known beforehand, and a reader that gives them. Run it to serve the page with it."""
 
 import io
+import signal
 import sys
 from pathlib import Path
 
@@ -85,6 +86,7 @@ def _quad(place, width, height):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
     teacher._COMMAND = (sys.executable, "-c", HALF_TAUGHT)
     teach_views.missing_extra = lambda: None
     server = Server(Path(sys.argv[1]), "127.0.0.1", int(sys.argv[2]), ScriptedReader())
