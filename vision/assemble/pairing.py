@@ -54,7 +54,9 @@ class Pairs:
 
     def __init__(self, indices: Sequence[Index]) -> None:
         tops, bottoms, across, along = as_complex([(*index.spine, index.across, index.along) for index in indices]).T
-        centres, downs, reach = (tops + bottoms) / 2, bottoms - tops, np.abs(across + along) * _FURTHEST / 2
+        centres, downs = (tops + bottoms) / 2, bottoms - tops
+        # A steep view makes one diagonal much the longer.
+        reach = np.maximum(np.abs(across + along), np.abs(across - along)) * _FURTHEST / 2
         first, second = np.nonzero(np.triu(np.abs(centres - centres[:, None]) < reach + reach[:, None], 1))
         self.first, self.second = first, second
         turns = downs[second] / downs[first]

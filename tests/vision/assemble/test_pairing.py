@@ -37,6 +37,14 @@ def test_distant_indices_are_not_compared():
     assert len(Pairs(card("9S", "TL") + card("9S", "BR", 1000)).first) == 0
 
 
+def test_the_ends_of_a_steeply_seen_cards_long_diagonal_are_compared():
+    across, along = np.array([200.0, 30]), np.array([-200.0, 150])
+    [near] = card("9S", "TR")
+    near = replace(near, across=across, along=along)
+    far = replace(near, spine=near.spine[::-1] - across + along, across=-across, along=-along)
+    assert misfits([near, far])[True, True] == pytest.approx(0, abs=1e-6)
+
+
 def test_the_decks_proportions_are_taken_from_its_cards():
     indices = [replace(i, across=i.across / 1.2) for x in (0, 600, 1200) for i in card("9S", "TL BR", x)]
     pairs = Pairs(indices)
