@@ -123,7 +123,7 @@ async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: 
     checked = {found for listed, found in pairs.items() if places[listed].checked}
     if labelled.says_checked:
         # The page asks only about doubts that move money. Learning the others would turn a guess into a certainty.
-        vouched = {n: name for n, name in names.items() if n in checked or aided[n] != Guess(name, sure=False)}
+        vouched = {n: name for n, name in names.items() if n in checked or aided[n].sure}
     else:
         vouched, checked = names, {n for n, name in names.items() if name != seen[n].card}
 
