@@ -1,4 +1,4 @@
-# A slim YOLO classifier for 64 × 64 crops. vision/training/reader_task.py lays out its outputs, and sets nc.
+# A slim YOLO classifier for 64 × 64 crops. The reader and the joker model each set their own nc.
 nc: 1
 activation: torch.nn.ReLU()
 backbone:

@@ -14,8 +14,8 @@ from vision.read import crops, face_crops
 from vision.read.faces import edges_of, read_faces
 from vision.search import IndexSearch
 
-_ROW_STEPS = -0.35, 0.35
-"""From one card of a row to the next, in card widths."""
+_STEPS = (-0.35, 0), (0.35, 0), (0, 0.3)
+"""From one card of a row or a column to the next, in card widths and lengths."""
 _FIRST_READING_SLACK = 2.0
 
 
@@ -39,21 +39,28 @@ def _found_edges(search: IndexSearch, known: KnownCards) -> Floats:
     return face_crops.edges_at(spines, sizes, mirrored)
 
 
+def _costs(edges: Floats, known: KnownCards) -> Floats:
+    """What each face's place and size say against it."""
+    misfit = np.abs(np.log(lengths(edges) / known.length_near(edges.mean(1)) + 1e-6)) if known else 0
+    odd_size = tuning.ODD_SIZE_COST * np.maximum(misfit - np.log(tuning.FACE_SIZE_RANGE), 0)
+    return np.asarray(np.where(known.in_line(edges), tuning.JOKER_FACE_COST, tuning.LONE_FACE_COST) + odd_size)
+
+
 async def look_for_jokers(search: IndexSearch, cards: Sequence[Assembled], thorough: bool = False) -> bool:
-    """Notes any in `search.faces`, and says whether there were. A thorough look also tries beside every card."""
+    """Notes any in `search.faces`, and says whether there were. A thorough look, for a short hand, tries more."""
     if "corners" not in search.candidates:  # a deck taught with earlier models
         return False
     known = KnownCards(cards, search.reader.mirrored)
     edges = _found_edges(search, known)
     edges = edges[~known.rule_out(edges)][: tuning.MOST_FACES]
     if thorough:
-        beside = np.concatenate([known.edges_beside(step) for step in _ROW_STEPS])
+        beside = np.concatenate([known.edges_beside(*step) for step in _STEPS])
         edges = np.concatenate([edges, beside[~known.rule_out(beside)]])
     # The first reading puts the card straight in its crop, and the second judges it.
     for slack in (_FIRST_READING_SLACK, 0):
         faces = await read_faces(search.reader, _distinct(edges))
         edges = edges_of(faces)
-        costs = np.where(known.in_line(edges), tuning.JOKER_FACE_COST, tuning.LONE_FACE_COST).tolist()
+        costs = (_costs(edges, known) - tuning.MISSING_CARD_SUPPORT * thorough).tolist()
         faces = [replace(face, odds=face.odds - cost) for face, cost in zip(faces, costs, strict=True)]
         faces = [face for face in compress(faces, ~known.rule_out(edges)) if face.odds + slack > tuning.LEAST_FACE_ODDS]
         edges = edges_of(faces)

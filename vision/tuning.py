@@ -54,9 +54,13 @@ MIRROR_MARGIN = 5.0
 MOST_FACES = 64
 """How many of the finder's candidates are tried as a joker's corner."""
 LEAST_FACE_ODDS = -2.0
-JOKER_FACE_COST = 0.5
-LONE_FACE_COST = 2.5
+JOKER_FACE_COST = 1.5
+LONE_FACE_COST = 3.5
 """Training shows more jokers for each decoy than a table does, least of all away from the other cards."""
+MISSING_CARD_SUPPORT = 1.0
+"""What a face gains where the hand is a card short without it."""
+FACE_SIZE_RANGE = 1.12
+"""How many times longer or shorter than the nearest card it may be, before ODD_SIZE_COST applies."""
 NEIGHBOUR_DISTANCE = 1.0
 SAME_CORNER_DISTANCE = 0.11
 BLANK_CORNER_DISTANCE = 0.2
@@ -85,6 +89,8 @@ SIZE_SHRINKAGE = 0.5
 JOIN_REWARD = 10.0
 """How much likelier two indices of one name, perfectly placed, are to be one card than two."""
 WEAKEST_JOIN = -4.0
+TWO_FACES_COST = 2.0
+"""Two whole faces are two overlapped jokers, unless the count says that one was seen from both its ends."""
 FURTHER_JOIN_WEIGHT = 0.12
 """The joins beyond those that link a card's corners mostly repeat the same errors."""
 NAME_WEIGHT = 1.3
@@ -99,6 +105,8 @@ LEAST_OFFERED = 0.01
 """A card less likely than this to exist is not even offered."""
 LEAST_FILLER = 0.1
 """One less likely than this is not counted, whatever count is expected."""
+FIRM_GUESS = 0.75
+"""A joker known only by its face, and less likely than this, may be a back: the hand is still warned of as short."""
 COUNT_WEIGHT = 4.0
 """How much likelihood may be given up, for each card, to reach the expected count."""
 USUAL_SIZE_WEIGHT = 2.0

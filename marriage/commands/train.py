@@ -1,4 +1,4 @@
-"""`marriage train`: draws scenes, trains the finder and the reader, and exports them."""
+"""`marriage train`: draws scenes, trains the models, and exports them."""
 
 import os
 from enum import StrEnum
@@ -15,6 +15,7 @@ from marriage.terminal import say
 class Role(StrEnum):
     finder = "finder"
     reader = "reader"
+    jokers = "jokers"
 
 
 def train(
@@ -23,8 +24,10 @@ def train(
     scenes: Annotated[int, typer.Option(min=1, help="How many scenes to draw.")] = 12000,
     finder_steps: Annotated[int, typer.Option(min=1)] = 8000,
     reader_steps: Annotated[int, typer.Option(min=1)] = 12000,
+    joker_steps: Annotated[int | None, typer.Option(min=1, show_default="as many as the reader")] = None,
     rate: Annotated[float, typer.Option(min=1e-6, max=0.1, help="The peak learning rate.")] = 0.004,
     start_from: Annotated[Path | None, typer.Option(help="A folder of models to go on from.")] = None,
+    keep: Annotated[float, typer.Option(min=0, max=1, help="End with this share of those models' weights.")] = 0,
     data: Annotated[Path | None, typer.Option(help="Add this YOLO-format dataset: its YAML or folder.")] = None,
     only: Annotated[Role | None, typer.Option(help="Train just this model.")] = None,
     assets: Annotated[Path | None, typer.Option(help="Use these fonts and pictures; fetch none.")] = None,
@@ -44,8 +47,10 @@ def train(
 
     if assets and not assets.is_dir():
         refuse(f"{assets}: no such folder of assets")
+    if keep and not start_from:
+        refuse("--keep needs --start-from: there are no earlier weights to keep")
     earlier, dataset = (str(path) if path else None for path in (start_from, data))
-    recipe = Recipe(seed, scenes, finder_steps, reader_steps, earlier, dataset, rate)
+    recipe = Recipe(seed, scenes, finder_steps, reader_steps, joker_steps or reader_steps, earlier, dataset, rate, keep)
     try:
         if data:
             # Before the long fetch, to refuse a bad one at once.

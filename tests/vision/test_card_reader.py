@@ -114,4 +114,5 @@ def test_without_colour_each_card_is_true_or_doubtful(reader, pixels):
 
 def test_a_cards_back_does_not_make_up_a_short_hand(reader):
     reading = reader.read(Photo(hand_pixels([*HAND[:20], BACK])), 21)
-    assert (names(reading), codes(reading)) == (sorted(HAND[:20]), ["too_few"])
+    sure = sorted(card.card for card in reading.cards if not card.doubtful)
+    assert (sure, codes(reading)) == (sorted(HAND[:20]), ["too_few"])

@@ -78,7 +78,7 @@ def test_a_plain_hand_takes_one_look(pixels, options):
 @pytest.mark.parametrize("options", [{"expect": 22}, {"sizes": (23,)}])
 def test_a_short_hand_is_looked_at_again(pixels, options):
     reading, looks = read(pixels, **options)
-    assert (len(reading.cards), [notice.code for notice in reading.warnings]) == (21, ["too_few"])
+    assert [(notice.code, notice.values["found"]) for notice in reading.warnings] == [("too_few", 21)]
     assert looks >= 3
 
 

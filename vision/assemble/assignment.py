@@ -86,7 +86,7 @@ def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequenc
     indices = with_little_cards_doubted(with_upright_stars(steadied(indices)))
     groups, proportions = score_groups(indices)
     choice = _best([(group, group.exists > 0.5) for group in groups.values() if group.fit >= 0])
-    unaided = _count(choice)
+    unaided, plain = _count(choice), {group.members for group, _ in choice}
     if wanted := expect or nearest_size(unaided, sizes):
         choice = _steered(choice, groups, wanted, tuning.COUNT_WEIGHT if expect else tuning.USUAL_SIZE_WEIGHT)
     if not (choice := [(group, counted) for group, counted in choice if group.exists >= tuning.LEAST_OFFERED]):
@@ -104,6 +104,9 @@ def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequenc
         whole = group.exists
         if counted:
             whole = min(whole / (whole + (1 - whole) * max(ousted, 1)), float(sigmoid(next(margins) + support)))
+            if _count(choice) > unaided and group.members not in plain:  # regrouped only to make up the count
+                whole = min(whole, 0.5)
         members = tuple(indices[corner.place] for corner in corners)
-        cards.append(Assembled(members, outline, counted, whole, filler=counted and group.exists <= 0.5))
+        faint = group.exists <= (tuning.FIRM_GUESS if all(index.guessed for index in members) else 0.5)
+        cards.append(Assembled(members, outline, counted, whole, filler=counted and faint))
     return cards

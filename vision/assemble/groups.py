@@ -35,7 +35,8 @@ _Joins = dict[Corner, dict[Corner, float]]
 
 def clarity(index: Index) -> float:
     """How far this index alone shows that there is a card."""
-    shown = index.real * math.sqrt(index.sureness) * (index.legible + (1 - index.legible) * 0.4 * index.sureness)
+    plain = max(index.sureness, index.foreign * index.legible)  # a foreign letter has no name to be sure of
+    shown = index.real * math.sqrt(plain) * (index.legible + (1 - index.legible) * 0.4 * plain)
     return math.pow(shown, tuning.CLARITY_EXPONENT)
 
 
@@ -100,6 +101,7 @@ def score_groups(indices: Sequence[Index]) -> tuple[Groups, Floats]:
     both_sides = np.array([sides[pairs.first, int(one)] + sides[pairs.second, int(other)] for one, other in SIDES])
     proportions = pairs.proportions(agreement - pairs.misfit(None) + both_sides)
     whole = np.array([index.whole_face for index in indices])
-    scores = np.where(whole[pairs.first] & whole[pairs.second], -np.inf, agreement - pairs.misfit(proportions))
+    best = np.where(whole[pairs.first] & whole[pairs.second], -tuning.TWO_FACES_COST, np.inf)
+    scores = np.minimum(agreement - pairs.misfit(proportions), best)
     joins = _joins(pairs, scores, (scores > tuning.WEAKEST_JOIN) & (scores + both_sides > _WEAKEST_WITH_SIDES))
     return _cliques(joins, sides.tolist(), clear), proportions

@@ -55,7 +55,17 @@ def _index(face: Face, marks: Sequence[Index], odds: float) -> Index:
         x, y, cosine = _place(face, mark)
         if cosine > _PARALLEL and max(x, y) < tuning.JOKER_CORNER_REACH:
             spine = mark.spine
-    return Index(spine, _JOKER_NAMES, real, legible=1, right=0.001, across=spans[0], along=spans[1], guessed=guessed)
+    return Index(
+        spine,
+        _JOKER_NAMES,
+        real,
+        legible=1,
+        right=0.001,
+        across=spans[0],
+        along=spans[1],
+        guessed=guessed,
+        whole_face=True,
+    )
 
 
 def with_faces(indices: Sequence[Index], faces: Sequence[Face]) -> list[Index]:

@@ -52,10 +52,10 @@ class KnownCards:
         nearest = np.abs(as_complex(points)[:, None] - as_complex(self._outlines).mean(1)).argmin(1)
         return np.asarray(lengths(self._edges((0, 3)))[nearest])
 
-    def edges_beside(self, step: float) -> Floats:
-        """Where the next card of a row would lie, so many card widths to the right of each, seen from both ends."""
-        tops = np.diff(self._edges((0, 1), (2, 3)), axis=1)
-        return np.asarray(self._edges((0, 3), (2, 1)) + step * tops)
+    def edges_beside(self, right: float, down: float) -> Floats:
+        """Where the next card would lie, so many widths and lengths from each, seen from both ends."""
+        edges, tops = self._edges((0, 3), (2, 1)), self._edges((0, 1), (2, 3))
+        return np.asarray(edges + right * np.diff(tops, axis=1) + down * np.diff(edges, axis=1))
 
     def rule_out(self, edges: Floats) -> Floats:
         """For each face: whether its corner is one of these cards', or would be hidden by one."""

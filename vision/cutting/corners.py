@@ -21,7 +21,7 @@ _MARGIN, _CARD_PIXELS = 60, 150
 
 @cache
 def shipped_runtime() -> OnnxRuntime:
-    return OnnxRuntime(shipped_models())
+    return OnnxRuntime(shipped_models(), ("finder", "reader"))
 
 
 def _folded(index: Index, size: Floats) -> Index | None:

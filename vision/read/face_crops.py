@@ -1,4 +1,4 @@
-"""The reader model's second input: a whole card, to tell whether it is a joker's face. Training must agree on it.
+"""The joker model's input, a whole card, and its output. Training and reading must agree on them.
 
 An *edge* is a card's top left corner and its bottom left one, with the card seen upright. Places here are in the
 edge's own frame (see `crops`), from that corner, so their unit is the card's length.

@@ -1,4 +1,4 @@
-"""Asks the reader model whether a whole card is a joker."""
+"""Asks the joker model whether a whole card is a joker."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ async def read_faces(reader: IndexReader, edges: Floats) -> list[Face]:
     for at in range(0, len(edges), _BATCH):
         batch = edges[at : at + _BATCH]
         pixels = await reader.picture.crops(face_crops.transforms(batch, reader.mirrored), crops.SIDE)
-        output = (await reader.runtime.run("reader", {"images": crops.standardised(pixels)}))["face"].astype(float)
+        output = (await reader.runtime.run("jokers", {"images": crops.standardised(pixels)}))["output"].astype(float)
         corners = output[:, face_crops.CORNERS].reshape(-1, 3, 2) * face_crops.CORNER_UNIT + face_crops.USUAL_CORNERS
         corners = batch[:, :1] + corners @ crops.frame(batch, reader.mirrored)
         faces += [

@@ -36,7 +36,7 @@ class Index:
     guessed: bool = False
     """Inferred, and not read: a card that has no other index is doubtful."""
     whole_face: bool = False
-    """It stands for a card that was seen whole, and so shares that card with no other such index."""
+    """It stands for a card that was seen whole, and so seldom shares that card with another such index."""
 
     @cached_property
     def centre(self) -> Floats:

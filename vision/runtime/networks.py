@@ -3,11 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 
 from vision.arrays import Floats
 from vision.classes import CROP_SIDE, KINDS, SUITS
 from vision.errors import ModelError
 from vision.runtime.protocols import Role
+from vision.shipped import shipped_models
 
 # Read on import. Without it ONNX Runtime writes a device id and queues events for its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -22,11 +24,14 @@ METADATA = {
         "names": " ".join((*KINDS, *SUITS, "foreign")),
         "side": str(CROP_SIDE),
     },
+    "jokers": {"format": "1", "role": "jokers", "side": str(CROP_SIDE)},
 }
 
 
 def _session(folder: Path, role: Role, threads: int) -> onnxruntime.InferenceSession:
     path = folder / f"{role}.onnx"
+    if role == "jokers" and not path.exists():  # a taught deck has only the two that read indices
+        path = shipped_models() / path.name
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads that spin would take the cores from the other model, and from the server.
@@ -45,7 +50,7 @@ def _session(folder: Path, role: Role, threads: int) -> onnxruntime.InferenceSes
 class OnnxRuntime:
     """A `Runtime` with the models in a folder. It never waits, and threads may share it."""
 
-    def __init__(self, folder: Path, roles: tuple[Role, ...] = ("finder", "reader"), threads: int = 0) -> None:
+    def __init__(self, folder: Path, roles: tuple[Role, ...] = get_args(Role), threads: int = 0) -> None:
         self._sessions = {role: _session(folder, role, threads) for role in roles}
 
     async def run(self, role: Role, inputs: Mapping[str, Floats]) -> Mapping[str, Floats]:

@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from vision.arrays import Floats, Pixels
 
-Role = Literal["finder", "reader"]
+Role = Literal["finder", "reader", "jokers"]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 

@@ -1,1 +1,1 @@
-"""Trains the two models and exports them. It needs torch and ultralytics."""
+"""Trains the models and exports them. It needs torch and ultralytics."""

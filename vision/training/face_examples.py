@@ -1,4 +1,4 @@
-"""The reader's examples of a whole card: jokers seen from their top left corner, and all that passes for one."""
+"""The joker model's examples: jokers seen from their top left corner, and all that passes for one."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from vision.scenes.rng import Rng
 from vision.training.labels import on_jokers, showing
 
 _JOKERS_PER_TILE = 3
+_CARDS_TRIED = 24
 _SLIVER = 0.13
 _SAME_CORNER, _SAME_FOOT = 0.15, 0.55
 """In card lengths: an edge this close to a joker's, at both ends, is no decoy."""
@@ -19,9 +20,9 @@ def _edges(labels: Floats) -> Floats:
     return np.asarray(labels["corners"][:, ::2])
 
 
-def _slipped(rng: Rng, edge: Floats) -> Floats:
+def _slipped(rng: Rng, edge: Floats, errors: tuple[float, ...] = (0.35, 0.7, 1.3)) -> Floats:
     """As the finder would put it, or a first reading."""
-    error = rng.choice([0.35, 0.7, 1.3])
+    error = rng.choice(errors)
     turn = move(turn=rng.gauss(0, 0.12 * error), zoom=np.exp(rng.gauss(0, 0.05 + 0.1 * error)))[:2, :2]
     corner = edge[0] + rng.arrays.normal(0, 0.035 * error, 2) @ crops.frame(edge)
     return np.array([corner, corner + turn @ (edge[1] - edge[0])])
@@ -64,30 +65,37 @@ def _shows_enough(label: Floats, labels: Floats) -> bool:
     return not buried.any() and _in_tile(edge)
 
 
-def face_examples(rng: Rng, labels: Floats, false_alarms: Floats) -> list[tuple[Floats, Floats]]:
+def decoy_edges(rng: Rng, labels: Floats, spines: Floats) -> Floats:
+    """Where a search would try: at the finder's false alarms, and on and beside the cards."""
+    if not len(labels := labels[~labels["right"]]):
+        return np.empty((0, 2, 2))
+    found = face_crops.edges_at(spines, np.full(len(spines), np.median(lengths(_edges(labels)))))
+    beside = [_decoy(rng, label) for label in rng.arrays.permutation(labels)[:_CARDS_TRIED]]
+    return np.reshape([edge for edge in (*found, *beside) if _in_tile(edge)], (-1, 2, 2))
+
+
+def false_edges(edges: Floats, labels: Floats) -> Floats:
+    jokers = _edges(labels[on_jokers(labels)])
+    return np.reshape([edge for edge in edges if not _is_a_jokers(edge, jokers)], (-1, 2, 2))
+
+
+def face_examples(rng: Rng, labels: Floats, false_faces: Floats) -> list[tuple[Floats, Floats]]:
     """Each as the transform that cuts it out of the tile, and the `face` output that is wanted."""
     labels = labels[~labels["right"]]
     if not len(labels):
         return []
     jokers, examples = labels[on_jokers(labels)], []
     for label in rng.arrays.permutation(showing(jokers))[:_JOKERS_PER_TILE]:
-        if not _shows_enough(label, labels) and rng.odds(0.93):
+        if not _shows_enough(label, labels):
             continue
         edge = _slipped(rng, label["corners"][::2])
         corners = (label["corners"] - edge[0]) @ np.linalg.inv(crops.frame(edge))
         examples.append(
             (face_crops.transforms(edge), np.append(1, (corners - face_crops.USUAL_CORNERS) / face_crops.CORNER_UNIT))
         )
-    usual = float(np.median(lengths(_edges(labels))))
-    decoys = []
-    if len(false_alarms):  # the best-scored most often
-        spine = false_alarms[min(int(rng.expovariate(0.4)), len(false_alarms) - 1)]
-        decoys.append(face_crops.edges_at(spine[None], np.array([usual]))[0])
-    for cards in (labels, showing(labels), labels[~labels["printed"] | on_jokers(labels)]):
-        if len(cards):
-            decoys.append(_decoy(rng, cards[rng.randrange(len(cards))]))
-    decoys = [decoy for decoy in decoys if _in_tile(decoy) or rng.odds(0.15)]  # a black crop teaches little
-    for edge in (_slipped(rng, decoy) for decoy in rng.sample(decoys, min(len(decoys), 3))):
-        if not _is_a_jokers(edge, _edges(jokers)):
-            examples.append((face_crops.transforms(edge), np.zeros(face_crops.OUTPUTS)))
-    return examples
+    groups = (labels, showing(labels), labels[~labels["printed"] | on_jokers(labels)])
+    decoys = [_decoy(rng, cards[rng.randrange(len(cards))]) for cards in groups if len(cards)]
+    decoys = [_slipped(rng, decoy) for decoy in decoys if _in_tile(decoy) or rng.odds(0.15)]  # black teaches little
+    hard = [_slipped(rng, edge, (0.35, 0.7)) for edge in rng.arrays.permutation(false_faces)[:2]]
+    edges = false_edges(np.array([*hard, *rng.sample(decoys, min(len(decoys), 2))]), labels)
+    return examples + [(face_crops.transforms(edge), np.zeros(face_crops.OUTPUTS)) for edge in edges]

@@ -1,4 +1,4 @@
-"""Questions about a tile's labels that both models' tasks ask."""
+"""Questions about a tile's labels that the models' tasks ask."""
 
 import numpy as np
 

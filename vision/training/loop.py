@@ -18,7 +18,7 @@ _VALIDATION_BATCHES = 8
 
 
 class Task(Protocol):
-    """What differs between the finder and the reader."""
+    """What differs from one model to another."""
 
     name: str
     network: Any

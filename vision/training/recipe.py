@@ -17,9 +17,12 @@ class Recipe:
     scenes: int
     finder_steps: int
     reader_steps: int
+    joker_steps: int
     start_from: str | None = None
     data: str | None = None
     rate: float = 4e-3
+    keep: float = 0
+    """The share of its first weights that each model ends with."""
     format: int = 2
     """Of the scenes and checkpoints."""
 

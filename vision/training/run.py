@@ -1,5 +1,6 @@
 """A whole training run, in a folder from which it can be resumed."""
 
+import copy
 from pathlib import Path
 
 import cv2
@@ -11,14 +12,16 @@ from vision.scenes.assets import Assets
 from vision.shipped import shipped_models
 from vision.training import yolo
 from vision.training.dataset_tiles import dataset_tiles
-from vision.training.false_alarms import false_alarms
+from vision.training.false_alarms import false_faces, false_indices
 from vision.training.finder_task import FinderTask
+from vision.training.joker_task import JokerTask
 from vision.training.loop import Schedule, Task, fit
 from vision.training.reader_task import ReaderTask
 from vision.training.recipe import Recipe, RunError, claim
 from vision.training.tiles import TileFiles, Tiles
 
 _MOST_REPEATS = 20
+_MODEL_FILES = "finder.onnx", "finder.npz", "reader.npz"
 
 
 def _check_device(device: str) -> None:
@@ -34,11 +37,32 @@ def _mixed(drawn: Tiles, brought: list[Path]) -> TileFiles:
     return TileFiles([*map(drawn.path, range(drawn.count)), *brought * repeats])
 
 
+def _first_with(name: str, *folders: Path | None) -> Path | None:
+    return next((folder for folder in folders if folder and (folder / name).is_file()), None)
+
+
+def _task(role: str, folder: Path, earlier: Path | None, tiles: Tiles, threads: int) -> Task:
+    """With the weights that it starts from."""
+    finder = _first_with("finder.onnx", folder, earlier)
+    task: Task
+    if role == "finder":
+        task = FinderTask()
+    elif role == "reader":
+        task = ReaderTask(false_indices(finder, tiles, threads) if finder else {})
+    else:
+        task = JokerTask(false_faces(finder, _first_with("jokers.onnx", earlier), tiles, threads) if finder else {})
+    if start := _first_with(f"{role}.npz", earlier):
+        yolo.load_weights(task.network, start / f"{role}.npz")
+    elif role == "jokers" and (start := _first_with("reader.npz", folder, earlier)):
+        yolo.load_backbone(task.network, start / "reader.npz")
+    return task
+
+
 def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: str, threads: int) -> None:
     """Leave `ROLE.onnx` and `ROLE.npz` in `folder` for each role."""
     _check_device(device)
     earlier = Path(recipe.start_from) if recipe.start_from else None
-    if earlier and (missing := [n for n in ("finder.onnx", "finder.npz", "reader.npz") if not (earlier / n).is_file()]):
+    if earlier and (missing := [n for n in _MODEL_FILES if not (earlier / n).is_file()]):
         raise RunError(f"{earlier} has no {' or '.join(missing)} to start from")
     dataset = load_dataset(Path(recipe.data)) if recipe.data else {}
     claim(folder, recipe)
@@ -54,15 +78,10 @@ def train(folder: Path, recipe: Recipe, assets: Path, roles: list[str], device: 
         tiles.draw_missing(threads)
     for role in roles:
         torch.manual_seed(recipe.seed)
-        task: Task
-        if role == "finder":
-            task, steps = FinderTask(), recipe.finder_steps
-        else:
-            finder = folder if (folder / "finder.onnx").exists() else earlier
-            alarms = false_alarms(finder, training, threads) if finder else {}
-            task, steps = ReaderTask(alarms), recipe.reader_steps
-        if earlier:
-            yolo.load_weights(task.network, earlier / f"{role}.npz")
+        task = _task(role, folder, earlier, training, threads)
+        steps = {"finder": recipe.finder_steps, "reader": recipe.reader_steps, "jokers": recipe.joker_steps}[role]
+        first = copy.deepcopy(task.network.state_dict())
         fit(task, _mixed(training, brought), validation, Schedule(steps, recipe.seed, recipe.rate), folder, device)
+        yolo.blend(task.network, first, recipe.keep)
         yolo.save_weights(task.network, folder / f"{role}.npz")
         task.export(folder / f"{role}.onnx")

@@ -45,7 +45,8 @@ def finder_loss(network: Any) -> Any:
     return v8PoseLoss(network, tal_topk=5)
 
 
-def reader_network(outputs: int) -> Any:
+def classifier(outputs: int) -> Any:
+    """The reader and the joker model differ only in their outputs."""
     return ClassificationModel(_recipe("reader"), nc=outputs, verbose=False)
 
 
@@ -66,6 +67,15 @@ def finder_predictions(network: Any, images: torch.Tensor) -> dict[str, Any]:
     }
 
 
+def classified(network: Any, images: torch.Tensor) -> torch.Tensor:
+    """A classifier's raw outputs."""
+    with fast_arithmetic(images.device):
+        features = network.model[:-1](images)
+    output = network.model[-1](features.float())
+    logits: torch.Tensor = output if network.training else output[1]
+    return logits
+
+
 def save_weights(network: torch.nn.Module, path: Path) -> None:
     """Plain arrays, because loading a `.pt` file can run code."""
     np.savez_compressed(path, **{name: values.cpu().numpy() for name, values in network.state_dict().items()})
@@ -78,6 +88,20 @@ def load_weights(network: torch.nn.Module, path: Path) -> None:
         for name, values in state.items():
             earlier = torch.from_numpy(stored[name])
             (values[: len(earlier)] if values.dim() else values).copy_(earlier)
+
+
+def load_backbone(network: torch.nn.Module, path: Path) -> None:
+    """All but the last layer of another classifier."""
+    with np.load(path) as stored:
+        shared = {name: torch.from_numpy(values) for name, values in stored.items() if ".linear." not in name}
+    network.load_state_dict(shared, strict=False)
+
+
+def blend(network: torch.nn.Module, other: dict[str, torch.Tensor], share: float) -> None:
+    """Move the weights this share of the way to `other`, the state of a close relative."""
+    for name, values in network.state_dict().items():
+        if values.is_floating_point():
+            values.lerp_(other[name].to(values.device), share)
 
 
 class _FinderOutputs(torch.nn.Module):
@@ -93,13 +117,13 @@ class _FinderOutputs(torch.nn.Module):
         return tuple(torch.cat([boxes, score, spines], 1) for score in scores)
 
 
-class _ReaderOutputs(torch.nn.Module):
-    def __init__(self, network: Any, widths: list[int]) -> None:
+class _Logits(torch.nn.Module):
+    def __init__(self, network: Any) -> None:
         super().__init__()
-        self.network, self.widths = network, widths
+        self.network = network
 
     def forward(self, images: torch.Tensor) -> Any:
-        return self.network(images)[1].split(self.widths, 1)
+        return self.network(images)[1]
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
@@ -134,8 +158,5 @@ def export_finder(network: torch.nn.Module, side: int, metadata: dict[str, str],
     _export(_FinderOutputs(copy.deepcopy(network).cpu()), ["output", "corners"], side, metadata, path)
 
 
-def export_reader(
-    network: torch.nn.Module, widths: dict[str, int], side: int, metadata: dict[str, str], path: Path
-) -> None:
-    """`widths` names the parts of the last layer, in order."""
-    _export(_ReaderOutputs(copy.deepcopy(network).cpu(), list(widths.values())), list(widths), side, metadata, path)
+def export_classifier(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
+    _export(_Logits(copy.deepcopy(network).cpu()), ["output"], side, metadata, path)

@@ -161,3 +161,15 @@ def test_a_card_that_only_just_beat_one_too_many_is_doubtful():
     kept = [*card("9S", "TL BR"), faint("4H", 0.99, 500)]
     assert doubts(read(kept, 2)) == [("4H", False), ("9S", False)]
     assert doubts(read([*kept, faint("5H", 0.97, 1000)], 2)) == [("4H", True), ("9S", False)]
+
+
+def test_a_card_that_only_the_count_makes_out_of_anothers_index_is_doubtful():
+    whole = card("9C", ALL)
+    sliver = replace(whole[2], spine=whole[2].spine - (12, 0), legible=0.001)
+    assert names([*whole, sliver]) == ["9C"]
+    assert doubts(read([*whole, sliver], 2)) == [("9C", True)] * 2
+
+
+def test_a_clear_foreign_letter_is_a_card_though_it_is_like_no_one_rank():
+    strange = replace(card("KS", "TL")[0], names=beliefs(KS=0.4, QS=0.3, JS=0.3), foreign=0.999)
+    assert doubts(read([strange])) == [("KS", True)]

@@ -36,6 +36,11 @@ def test_overlapped_jokers_are_counted_apart():
     assert names(with_faces([], [face(n * STEP) for n in range(3)] + [face(2 * STEP, turn=np.pi)])) == ["MAN"] * 3
 
 
+def test_faces_a_step_apart_and_seen_from_opposite_ends_are_two_jokers_unless_the_count_says_one():
+    indices = with_faces([], [face(), face(STEP, turn=np.pi)])
+    assert (names(indices), names(indices, 1)) == (["MAN"] * 2, ["MAN"])
+
+
 def test_a_joker_known_only_by_its_word_is_not_swallowed_by_the_one_beneath():
     assert names(with_faces(card("MAN", "TL", STEP), [face()])) == ["MAN"] * 2
 
@@ -77,3 +82,9 @@ def test_a_face_is_in_line_only_near_a_card_that_lies_the_same_way():
     known = KnownCards(assemble(card("5H", ALL)), mirrored=False)
     faces = [face(-STEP), face(1.1 * WIDTH), face(-STEP, turn=1.2), face(4 * WIDTH)]
     assert known.in_line(edges_of(faces)).tolist() == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("odds", "filler"), [(1.2, True), (4, False)])
+def test_a_face_that_may_be_a_back_leaves_the_hand_short(odds, filler):
+    [joker] = assemble(with_faces([], [face(odds=odds)]), 1)
+    assert (joker.counted, joker.filler) == (True, filler)

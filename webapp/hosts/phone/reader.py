@@ -46,7 +46,7 @@ class BrowserRuntime:
 
     async def _model(self, role: Role) -> str:
         """The worker knows a shipped model by its role, and a taught one by its path, whose file never changes."""
-        if not self._deck.has_models:
+        if role == "jokers" or not self._deck.has_models:
             return role
         path = self._deck.models / f"{role}.onnx"
         if not await Ask("has", str(path)):

@@ -6,8 +6,8 @@ import { Picture } from "./picture.js";
 /** @import { Release } from "./downloads.js" */
 /** @typedef {Record<string, { shape: number[], data: Float32Array }>} Tensors */
 
-const ROLES = ["finder", "reader"];
-const SESSIONS_KEPT = 4;
+const ROLES = ["finder", "reader", "jokers"];
+const SESSIONS_KEPT = 5;
 
 /** @type {Release} */
 let release;

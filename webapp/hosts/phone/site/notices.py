@@ -23,7 +23,7 @@ _ABOUT_THE_SOURCE = b"""\
 This is the source of the site that it came with, under the GNU Affero General Public License, version 3.
 
 The site itself holds the rest:
-- models/finder.onnx is its parts, joined and unpacked: cat files/finder.onnx-*/*.bin | gunzip. So is reader.onnx.
+- models/finder.onnx is its parts, joined and unpacked: cat files/finder.onnx-*/*.bin | gunzip. So are the others.
 - webapp/static/fonts is files/static-*/fonts.
 
 With those in place, `marriage site FOLDER` builds the site again.
