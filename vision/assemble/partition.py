@@ -46,19 +46,19 @@ def _cover(component: list[int], options: Sequence[Option], holding: dict[int, l
     """The best cover for each count. Members are covered in turn; a state is those covered so far, and the count."""
     bits = {member: 1 << place for place, member in enumerate(component)}
     states: dict[tuple[int, int], _Partial] = {(0, 0): (0.0, ())}
+    masked: set[int] = set()
     for member, bit in bits.items():
-        masks = ((at, sum(bits[each] for each in options[at].members)) for at in holding[member])
-        starting = [(at, mask, options[at]) for at, mask in masks if not mask & (bit - 1)]
+        starting = [(at, sum(map(bits.__getitem__, options[at].members))) for at in holding[member] if at not in masked]
+        masked.update(holding[member])
         following: dict[tuple[int, int], _Partial] = {}
         for (covered, count), (score, taken) in states.items():
             if covered & bit:
                 _keep_better(following, (covered, count), (score, taken))
                 continue
-            for at, mask, option in starting:
+            for at, mask in starting:
                 if not covered & mask:
-                    _keep_better(
-                        following, (covered | mask, count + option.count), (score + option.score, (*taken, at))
-                    )
+                    key = covered | mask, count + options[at].count
+                    _keep_better(following, key, (score + options[at].score, (*taken, at)))
         states = following
         if len(states) > _MOST_STATES:
             states = dict(heapq.nlargest(_MOST_STATES, states.items(), key=lambda item: item[1][0]))

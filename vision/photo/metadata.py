@@ -56,7 +56,7 @@ def _bare_jpeg(data: bytes) -> BareFile:
         marker, start = segment[1], segment.end()
         if marker == _JPEG_SCAN:
             # Given an end marker, libjpeg decodes what there is and leaves the rest grey.
-            cut_short = data.find(_JPEG_END, start) < 0
+            cut_short = data.rfind(_JPEG_END, start) < 0
             return BareFile(b"".join((*kept, memoryview(data)[start - 2 :], _JPEG_END * cut_short)), info, cut_short)
         at = start + int.from_bytes(data[start : start + 2])
         content = data[start + 2 : at]
