@@ -90,4 +90,5 @@ WHOLE = Window(top=-25, bottom=25, half_width=12, cell=5)
 
 def distances(these: Floats, those: Floats) -> Floats:
     """About 0.01 between two photos of one print, and 0.1 or more between most different ones."""
-    return np.asarray(np.maximum(1 - these @ those.T, 0), float)
+    # A matrix product would wake BLAS threads, which then spin on the cores that the models need.
+    return np.asarray(np.maximum(1 - np.vecdot(these[:, None], those), 0), float)

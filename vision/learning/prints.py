@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -77,18 +78,31 @@ def _fitted(examples: Sequence[Example], ink: Floats, window: Window, names: int
     return Prototypes(window.describe_upright(ink[taken]), labels, names, one_print_each=window is not WHOLE)
 
 
-def _in_crop(output: Floats, real: Floats) -> tuple[Floats, Floats]:
-    """The middle and axes of each index in its own crop. Where the model sees none, it does not say."""
+class _Batch(NamedTuple):
+    """Crops, with the middle and axes of the index in each."""
+
+    ink: Floats
+    middles: Floats
+    frames: Floats
+    real: Floats
+
+    def only(self, rows: Floats) -> "_Batch":
+        return _Batch(*(each[rows] for each in self))
+
+
+def _batch(pixels: Pixels, output: Floats, real: Floats) -> _Batch:
+    """Where the model sees no index, it does not say where one lies."""
     shapes = output[:, crops.SHAPE].reshape(-1, 4, 2) * crops.SHAPE_UNITS * real[:, None, None] + crops.USUAL_SHAPE
     top, bottom, across, _ = (shapes * SPINE_PIXELS).swapaxes(0, 1)
-    middles = (top + bottom + crops.SIDE - 1) / 2
-    return middles.astype(np.float32), square_frames(bottom - top, across).astype(np.float32)
+    middles, frames = (top + bottom + crops.SIDE - 1) / 2, square_frames(bottom - top, across)
+    return _Batch(ink_planes(pixels), middles.astype(np.float32), frames.astype(np.float32), real)
 
 
-def _gaps(prototypes: Prototypes, window: Window, ink: Floats, middles: Floats, frames: Floats, real: Floats) -> Floats:
-    """A steep view makes print narrower or wider, so what matches nothing is tried at other widths."""
+def _gaps(prototypes: Prototypes, window: Window, batch: _Batch, beliefs: Floats) -> Floats:
+    """A steep view makes print narrower or wider, so what is in doubt and matches nothing is tried at other widths."""
+    ink, middles, frames, real = batch
     gaps = prototypes.gaps(window.describe(ink, middles, frames))
-    if len(far := np.flatnonzero(real & (gaps.min(1) > _PLAIN_MATCH))):
+    if len(far := np.flatnonzero(real & (gaps.min(1) > _PLAIN_MATCH) & ~prototypes.bears_out(gaps, beliefs))):
         stretched = frames[far] * np.array([[[[width], [1]]] for width in _WIDTHS], np.float32)
         each = np.tile(far, len(_WIDTHS))
         others = prototypes.gaps(window.describe(ink[each], middles[each], stretched.reshape(-1, 2, 2)))
@@ -110,25 +124,25 @@ class Prints:
         if not (self._ranks or self._suits or self._sorts):
             return outputs
         output = outputs["output"].astype(float)
-        kinds, foreign, ink = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN]), ink_planes(pixels)
-        ranks = softmax(output[:, crops.KIND][:, : len(RANKS)])
+        kinds, foreign = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN])
+        ranks, suits = softmax(output[:, crops.KIND][:, : len(RANKS)]), softmax(output[:, crops.SUIT])
         sorts = np.column_stack([kinds[:, : len(RANKS)].sum(1), kinds[:, len(RANKS) :]])
-        real = sorts[:, -1] < _SURELY_NO_INDEX
-        places, known, never = _in_crop(output, real), np.zeros(len(output)), np.zeros(len(output))
+        batch = _batch(pixels, output, sorts[:, -1] < _SURELY_NO_INDEX)
+        known, never = np.zeros(len(output)), np.zeros(len(output))
         if self._ranks:
-            ranks, evidence = self._ranks.revise(_gaps(self._ranks, RANK, ink, *places, real), ranks, foreign)
+            gaps = _gaps(self._ranks, RANK, batch, ranks * (1 - foreign[:, None]))
+            ranks, evidence = self._ranks.revise(gaps, ranks, foreign)
             sorts[:, 0] *= 1 + np.minimum(evidence, _KNOWN_RANK)
             sorts /= sorts.sum(1, keepdims=True)
             output[:, crops.LEGIBLE] += np.log1p(np.minimum(evidence, _KNOWN_RANK) * foreign)
             evidence *= _ALL_RANKS_KNOWN if self._ranks.known.all() else _SOME_UNKNOWN
             output[:, crops.FOREIGN] = logit(foreign / (1 + evidence))
-        if self._suits:
-            suits, _ = self._suits.revise(
-                _gaps(self._suits, SUIT, ink, *places, real), softmax(output[:, crops.SUIT]), never
-            )
+        if self._suits and len(asked := np.flatnonzero(self._suits.questions(suits))):
+            gaps = _gaps(self._suits, SUIT, batch.only(asked), suits[asked])
+            suits[asked], _ = self._suits.revise(gaps, suits[asked], never[asked])
             output[:, crops.SUIT] = np.log(suits + 1e-12)
         if self._sorts:
-            sorts, evidence = self._sorts.revise(_gaps(self._sorts, WHOLE, ink, *places, real), sorts, never)
+            sorts, evidence = self._sorts.revise(_gaps(self._sorts, WHOLE, batch, sorts), sorts, never)
             known = evidence / (1 + evidence)
             output[:, crops.FOREIGN] = logit(sigmoid(output[:, crops.FOREIGN]) * (1 - known * sorts[:, 1]))
         output[:, crops.KIND] = np.log(np.column_stack([ranks * sorts[:, :1], sorts[:, 1:]]) + 1e-12)

@@ -23,6 +23,7 @@ _MISTAKEN, _NEWS, _NEVER_WRONG = 30.0, 0.03, 1e-4
 """How readily a name overrules a sure model: where it has made this very mistake, has needed telling, or has not."""
 _DEFENCE = 10.0
 """How much more readily the examples of the model's own answer defend it, where it has been mistaken."""
+_PLAIN_BELIEF = 0.98
 _UNSEEN = 30.0
 """The evidence that stands in for a name of which there is no example yet, at most."""
 
@@ -65,11 +66,21 @@ class Prototypes:
         mistakes *= _MISTAKEN * (1 - np.eye(names))
         self._overruling = np.maximum(mistakes, _NEWS * news + _NEVER_WRONG)
         self._defending = np.maximum(_DEFENCE * mistakes.max(1), 1)
+        self._mistaken = mistakes.any(1)
         self._of_foreign = _MISTAKEN * (news + _NEWS)
 
     def gaps(self, descriptors: Floats) -> Floats:
         """From each of these to each example."""
         return distances(descriptors, self._descriptors)
+
+    def questions(self, beliefs: Floats) -> Floats:
+        """Which of the model's answers are unsure, or have been corrected before."""
+        return np.asarray((beliefs.max(1) < _PLAIN_BELIEF) | self._mistaken[beliefs.argmax(1)])
+
+    def bears_out(self, gaps: Floats, beliefs: Floats) -> Floats:
+        """Which of the model's answers are sure, are the nearest example's too, and stand against the rest."""
+        revised, _ = self.revise(gaps, beliefs, np.zeros(len(gaps)))
+        return np.asarray((beliefs * revised * self._trusted[gaps.argmin(1)]).sum(1) > _PLAIN_BELIEF)
 
     def revise(self, gaps: Floats, beliefs: Floats, foreign: Floats) -> tuple[Floats, Floats]:
         """The model's beliefs, revised; and how many times likelier each print is to be a known one than not."""
