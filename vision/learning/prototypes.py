@@ -66,7 +66,7 @@ class Prototypes:
         mistakes *= _MISTAKEN * (1 - np.eye(names))
         self._overruling = np.maximum(mistakes, _NEWS * news + _NEVER_WRONG)
         self._defending = np.maximum(_DEFENCE * mistakes.max(1), 1)
-        self._mistaken = mistakes.any(1)
+        self._mistaken: Floats = mistakes.max(1) > 0
         self._of_foreign = _MISTAKEN * (news + _NEWS)
 
     def gaps(self, descriptors: Floats) -> Floats:
