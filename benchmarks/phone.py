@@ -19,7 +19,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.carpet_layouts import Style
 from benchmarks.carpets import carpet_photo
-from tests.hand_photos import hand_jpeg
+from tests.hand_photos import encoded, hand_jpeg
 from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.engine import processes_of
 from tests.webapp.process import ServerProcess
@@ -59,7 +59,14 @@ window.tapStatus = async () => {
     button.click();
     return { start, end: await shown(`${row}[data-status=${wanted}]`) };
 };
-addEventListener("change", () => (window.chosenAt = performance.now()), true);
+// The laptop host shows the cards on a new page, so the clock has to outlive this one.
+const timeReading = () =>
+    shown(":is([data-hand] [data-card], svg.carpet, #question)").then(() => {
+        window.readingMs = Date.now() - sessionStorage.chosenAt;
+        delete sessionStorage.chosenAt;
+    });
+addEventListener("change", () => ((sessionStorage.chosenAt = Date.now()), timeReading()), true);
+if (location.origin !== "null" && sessionStorage.chosenAt) timeReading();
 """
 
 
@@ -133,11 +140,13 @@ class Bench:
 
     def peak_mb(self, work: Callable[[BrowserPhone], object]) -> float:
         """The resident memory of all the browser's processes together, above that with an empty tab."""
-        samples = []
+        samples, known = [], []
 
         def sample() -> None:
-            samples.append(each(processes_of(self.profile), lambda process: process.memory_info().rss / 1e6))
-            time.sleep(0.01)
+            nonlocal known
+            known = known if len(samples) % 25 else processes_of(self.profile)  # listing them is slow
+            samples.append(each(known, lambda process: process.memory_info().rss / 1e6))
+            time.sleep(0.02)
 
         with self.restarted() as phone:
             phone.page.goto("/bare/")
@@ -147,11 +156,16 @@ class Bench:
         return max(samples) - samples[0]
 
 
+def reading_ms(phone: BrowserPhone, selector: str, photo: bytes) -> float:
+    phone.page.evaluate("delete window.readingMs")
+    phone.page.wait_for_timeout(PAUSE_MS)
+    phone(selector).last.set_input_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo})
+    return phone.page.wait_for_function("() => window.readingMs", polling=250).json_value()
+
+
 def read_ms(phone: BrowserPhone, photo: bytes) -> float:
     phone.open("/count")
-    phone.page.wait_for_timeout(PAUSE_MS)
-    phone("input[accept*=image]").last.set_input_files({"name": "hand.jpg", "mimeType": "image/jpeg", "buffer": photo})
-    return phone.page.evaluate("shown('[data-hand] [data-card]').then((end) => end - chosenAt)")
+    return reading_ms(phone, "input[accept*=image]", photo)
 
 
 def laptop_read_ms(browser: Browser, folder: Path, photos: list[bytes]) -> float:
@@ -160,10 +174,10 @@ def laptop_read_ms(browser: Browser, folder: Path, photos: list[bytes]) -> float
         return statistics.median([read_ms(phone, photo) for photo in photos][1:])
 
 
-def read_carpet(phone: BrowserPhone, address: str, photo: bytes) -> None:
-    phone.open(address)
-    phone.choose_file("#carpet-gallery input[type=file]", "carpet.jpg", photo)
-    phone.page.wait_for_url("**/carpet**")
+def carpet_ms(phone: BrowserPhone, photo: bytes) -> float:
+    phone.start_evening(PLAYERS)
+    phone.tap("#start button")
+    return reading_ms(phone, "#carpet-gallery input[type=file]", photo)
 
 
 def first_visit(bench: Bench, site: Path) -> tuple[float, str]:
@@ -191,11 +205,11 @@ def report(name: str, value: float, most: float | None, detail: str = "") -> boo
     return most is None or value <= most
 
 
-def measure(bench: Bench, address: str, photos: list[bytes], laptop_ms: float, repeats: int) -> list[bool]:
+def measure(bench: Bench, address: str, photos: list[bytes], carpet: bytes, laptop_ms: float) -> list[bool]:
     def target(most: float) -> float | None:
         return most if bench.slowdown == 1 else None
 
-    pairs = [(bench.bare_load_ms(), bench.reopen_ms(address)) for _ in range(repeats)]
+    pairs = [(bench.bare_load_ms(), bench.reopen_ms(address)) for _ in photos[1:]]
     bare, reopen = map(statistics.median, zip(*pairs, strict=True))
     met = [report("reopening, over loadPyodide()", reopen / bare, target(0.5), f"{reopen:.0f} / {bare:.0f} ms")]
     with bench.restarted() as phone:
@@ -205,7 +219,10 @@ def measure(bench: Bench, address: str, photos: list[bytes], laptop_ms: float, r
     taps = bench.tap_ms(address)
     met.append(report("a tap until it is shown, ms", statistics.median(taps), target(100), f"slowest {max(taps):.0f}"))
     peak = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos[:3]])
-    return [*met, report("peak memory over three hands, MB", peak, target(400))]
+    met.append(report("peak memory while reading hands, MB", peak, target(400)))
+    times = []
+    peak = bench.peak_mb(lambda phone: times.append(carpet_ms(phone, carpet)))
+    return [*met, report("peak memory while reading a carpet, MB", peak, target(400), f"in {times[0]:.0f} ms")]
 
 
 def main() -> int:
@@ -214,6 +231,7 @@ def main() -> int:
     parser.add_argument("--slowdowns", type=int, nargs="+", default=[1, 4])
     options = parser.parse_args()
     photos = [hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)) for seed in range(options.repeats + 1)]
+    carpet = encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88)
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         site, bare, profile = (Path(name, each) for each in ("site", "bare", "profile"))
         build_site(site)
@@ -227,10 +245,7 @@ def main() -> int:
             met.append(report("gzipped, the whole folder, MB", gzipped_mb(list(site.rglob("*"))), 18))
             for slowdown in options.slowdowns:
                 print("At full speed:" if slowdown == 1 else f"Slowed {slowdown} times (the laptop host is not):")
-                met += measure(Bench(browser, host, profile, slowdown), address, photos, laptop_ms, options.repeats)
-            carpet = carpet_photo("speed/0", Assets(), Style())[0]
-            peak = Bench(browser, host, profile, 1).peak_mb(lambda phone: read_carpet(phone, address, carpet))
-            met.append(report("peak memory, a 12 MP carpet, MB", peak, 400))
+                met += measure(Bench(browser, host, profile, slowdown), address, photos, carpet, laptop_ms)
     return int(not all(met))
 
 
