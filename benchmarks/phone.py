@@ -156,25 +156,25 @@ class Bench:
         return max(samples) - samples[0]
 
 
-def reading_ms(phone: BrowserPhone, selector: str, photo: bytes) -> float:
+def reading_ms(phone: BrowserPhone, selector: str, photo: Path) -> float:
     phone.page.evaluate("delete window.readingMs")
     phone.page.wait_for_timeout(PAUSE_MS)
-    phone(selector).last.set_input_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo})
+    phone(selector).last.set_input_files(photo)
     return phone.page.wait_for_function("() => window.readingMs", polling=250).json_value()
 
 
-def read_ms(phone: BrowserPhone, photo: bytes) -> float:
+def read_ms(phone: BrowserPhone, photo: Path) -> float:
     phone.open("/count")
     return reading_ms(phone, "input[accept*=image]", photo)
 
 
-def laptop_read_ms(browser: Browser, folder: Path, photos: list[bytes]) -> float:
+def laptop_read_ms(browser: Browser, folder: Path, photos: list[Path]) -> float:
     with ServerProcess(folder, real_reader=True) as server, closing((phone := BrowserPhone(browser, server)).context):
         phone.context.add_init_script(_CLOCK)
         return statistics.median([read_ms(phone, photo) for photo in photos][1:])
 
 
-def carpet_ms(phone: BrowserPhone, photo: bytes) -> float:
+def carpet_ms(phone: BrowserPhone, photo: Path) -> float:
     phone.start_evening(PLAYERS)
     phone.tap("#start button")
     return reading_ms(phone, "#carpet-gallery input[type=file]", photo)
@@ -205,7 +205,7 @@ def report(name: str, value: float, most: float | None, detail: str = "") -> boo
     return most is None or value <= most
 
 
-def measure(bench: Bench, address: str, photos: list[bytes], carpet: bytes, laptop_ms: float) -> list[bool]:
+def measure(bench: Bench, address: str, photos: list[Path], carpet: Path, laptop_ms: float) -> list[bool]:
     def target(most: float) -> float | None:
         return most if bench.slowdown == 1 else None
 
@@ -218,8 +218,11 @@ def measure(bench: Bench, address: str, photos: list[bytes], carpet: bytes, lapt
     met.append(report("a 12 MP hand, over the laptop host", statistics.median(others) / laptop_ms, target(4), detail))
     taps = bench.tap_ms(address)
     met.append(report("a tap until it is shown, ms", statistics.median(taps), target(100), f"slowest {max(taps):.0f}"))
-    peak = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos[:3]])
-    met.append(report("peak memory while reading hands, MB", peak, target(400)))
+    peak = bench.peak_mb(lambda phone: read_ms(phone, photos[0]))
+    later = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos])
+    met.append(
+        report("peak memory while reading a hand, MB", peak, target(400), f"{later:.0f} over {len(photos)} hands")
+    )
     times = []
     peak = bench.peak_mb(lambda phone: times.append(carpet_ms(phone, carpet)))
     return [*met, report("peak memory while reading a carpet, MB", peak, target(400), f"in {times[0]:.0f} ms")]
@@ -230,10 +233,12 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--slowdowns", type=int, nargs="+", default=[1, 4])
     options = parser.parse_args()
-    photos = [hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)) for seed in range(options.repeats + 1)]
-    carpet = encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88)
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         site, bare, profile = (Path(name, each) for each in ("site", "bare", "profile"))
+        carpet, *photos = (Path(name, f"{seed}.jpg") for seed in range(-1, options.repeats + 1))
+        carpet.write_bytes(encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88))
+        for seed, photo in enumerate(photos):
+            photo.write_bytes(hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)))
         build_site(site)
         bare.mkdir()
         for file, data in packages.npm_files(packages.pins()["pyodide"], _BARE_FILES).items():

@@ -53,23 +53,33 @@ _HEADERS = {
 
 def build_app(folder: Path, host: Host) -> Flask:
     """The app, keeping its data in `folder`."""
-    app = Flask(__name__)
+    app = app_without_data(host)
+    open_folder(app, folder)
+    return app
+
+
+def open_folder(app: Flask, folder: Path) -> None:
     path = folder / database.FILE_NAME
-    keeper = upkeep.Upkeep(path, laptop=host.shared)
+    keeper = upkeep.Upkeep(path, laptop=app.extensions["host"].shared)
+    app.config.update(DATABASE=path, SECRET_KEY=keeper.open())
+    app.extensions.update(shelf=DeckShelf(folder), upkeep=keeper)
+
+
+def app_without_data(host: Host) -> Flask:
+    """The slow half of starting, which is the same every time."""
+    app = Flask(__name__)
     app.config.update(
-        DATABASE=path,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # from one Dashain to the next
-        SECRET_KEY=keeper.open(),
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,  # a page may lie open all night
     )
-    app.extensions.update(host=host, shelf=DeckShelf(folder))
+    app.extensions["host"] = host
     app.session_interface = Sessions()
     CSRFProtect(app)
     errors.register(app)
     answers.register(app)
-    upkeep.register(app, keeper)
+    upkeep.register(app)
     templating.register(app)
     _register_views(app)
     host.register(app)

@@ -117,10 +117,9 @@ class Upkeep:
             self.back_up()
 
 
-def register(app: Flask, keeper: Upkeep) -> None:
-    app.extensions["upkeep"] = keeper
+def register(app: Flask) -> None:
     app.before_request(_stop_if_damaged)
-    app.after_request(keeper.after_reply)
+    app.after_request(lambda response: upkeep().after_reply(response))
 
 
 def upkeep() -> Upkeep:

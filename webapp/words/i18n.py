@@ -25,10 +25,10 @@ _DIGITS = {"en": {}, "ne": str.maketrans("0123456789", "०१२३४५६७
 def language() -> str:
     if not has_request_context():
         return "en"
-    if "language" not in g:
+    if (chosen := g.get("language")) is None:
         asked = [request.cookies.get(LANGUAGE_COOKIE), *(tag[:2].lower() for tag in request.accept_languages.values())]
-        g.language = next((code for code in asked if code in LANGUAGES), "en")
-    return str(g.language)
+        g.language = chosen = next((code for code in asked if code in LANGUAGES), "en")
+    return str(chosen)
 
 
 def _(message: str, /, **values: object) -> str:

@@ -1,17 +1,18 @@
 """What the worker calls: starts the app, and hands it requests as a web server would."""
 
+import gc
 import json
 import random
 from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from flask import Flask
 
-from webapp.app import build_app
+from webapp.app import app_without_data, open_folder
 from webapp.hosts.phone import views
 from webapp.hosts.phone.cookies import CookieJar
 from webapp.hosts.phone.facts import ENVIRON_KEY, Facts
@@ -20,29 +21,39 @@ from webapp.hosts.phone.task import Task
 from webapp.words import i18n, wording
 
 _ENVIRON: dict[str, Any] = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", "wsgi.url_scheme": "http"}
+_USUAL_TEMPLATES = ("base.html", "parts.html", "home.html", "table.html", "round.html", "hand_parts.html")
+
+
+@cache
+def _app() -> Flask:
+    return app_without_data(PhoneHost())
 
 
 def preload() -> None:
     """Load what every start needs, before Python's memory is copied for later starts."""
-    app = Flask(__name__)
+    app = _app()
+    for name in _USUAL_TEMPLATES:
+        app.jinja_env.get_template(name)
     for code in i18n.LANGUAGES:
         with app.request_context(_ENVIRON | {"REQUEST_METHOD": "GET", "HTTP_ACCEPT_LANGUAGE": code}):
             wording.day(date.today())
             i18n._("Marriage")
+    gc.collect()
+    gc.freeze()  # or the collector would go through all of this in the middle of a tap
 
 
 class Bridge:
     def __init__(self, folder: str) -> None:
         random.seed()  # or every start from the same copy would draw the same numbers
-        self._folder, self._host = Path(folder), PhoneHost()
+        self._folder, self._app = Path(folder), _app()
+        self._host: PhoneHost = self._app.extensions["host"]
         self._cookies = CookieJar(self._folder / "cookies.json")
-        self._app: Flask
         self._upkeep: dict[str, object] = {}
         self._upkeep_before: dict[str, object] = {}
 
     def start(self) -> Task:
         async def build() -> None:
-            self._app = build_app(self._folder, self._host)
+            open_folder(self._app, self._folder)
             self._upkeep = vars(self._app.extensions["upkeep"])
 
         return Task(build)

@@ -1,6 +1,5 @@
 """Templates and translations as the site ships them: compiled once, when it is built."""
 
-import tempfile
 from pathlib import Path
 
 from flask import Flask
@@ -18,11 +17,11 @@ def write() -> None:
     """Replace their sources. This runs inside Pyodide, on a copy of the app."""
     from babel.messages.mofile import write_mo
 
-    from webapp.app import build_app
+    from webapp.app import app_without_data
     from webapp.hosts.phone.host import PhoneHost
     from webapp.words import i18n
 
-    app = build_app(Path(tempfile.mkdtemp()), PhoneHost())
+    app = app_without_data(PhoneHost())
     app.jinja_env.compile_templates(_TEMPLATES, zip=None, ignore_errors=False)
     root = Path(app.root_path)
     for code in i18n.LANGUAGES.keys() - {"en"}:

@@ -79,7 +79,7 @@ export class AppClient {
    * @param {RequestInit} [options]
    */
   async fetch(address, { method = "GET", body } = {}) {
-    const encoded = new Response(body instanceof FormData ? multipart(body) : body);
+    const encoded = new Response(body instanceof FormData ? formBody(body) : body);
     const type = encoded.headers.get("Content-Type") ?? "";
     const asked = { method: method.toUpperCase(), path: pathOf(address), type, facts: this.facts() };
     const bytes = body && (await encoded.arrayBuffer().catch((error) => Promise.reject(named("NotReadableError", error.message))));
@@ -114,10 +114,11 @@ export class AppClient {
 }
 
 /**
- * WebKit cannot read back its own encoding of a form that holds a file.
+ * WebKit cannot read back its own encoding of a form that holds a file. Other forms are spared a blob, which is slow.
  * @param {FormData} form
  */
-function multipart(form) {
+function formBody(form) {
+  if ([...form.values()].every((value) => typeof value === "string")) return new URLSearchParams(/** @type {any} */ (form));
   const boundary = crypto.getRandomValues(new Uint32Array(4)).join("-");
   /** @param {string} text */
   const quoted = (text) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;

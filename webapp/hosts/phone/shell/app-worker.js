@@ -1,6 +1,6 @@
 // Runs the Flask app, and carries out what its Python waits for.
 import { BlockStore } from "./block-store.js";
-import { connect } from "./calls.js";
+import { connect, discard } from "./calls.js";
 import { AGAIN, DataFolder } from "./data-folder.js";
 import { bytesOf, NAME } from "./downloads.js";
 import { dropSnapshot, startPython, unpack } from "./python.js";
@@ -95,6 +95,7 @@ async function dispatch({ body, ...asked }) {
     return dispatch({ ...asked, method: "GET", path: `/not-saved?${cause}` });
   } finally {
     pyodide.FS.unlink(file);
+    discard(body);
   }
 }
 
@@ -123,6 +124,7 @@ async function drive(task, mayDrop) {
     for (let tries = 0; ; ) {
       const given = reply;
       const step = await folder.transact(() => advance(task, given), { tries, mayDrop });
+      discard(given);
       if (step === AGAIN) {
         tries += 1;
         bridge.roll_back();

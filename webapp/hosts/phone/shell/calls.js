@@ -38,6 +38,20 @@ export function connect(port, offered = {}) {
 }
 
 /**
+ * Gives back the memory of the arrays in `value` at once. A busy worker collects its garbage too seldom for a phone.
+ * @param {unknown} value
+ */
+export function discard(value) {
+  const buffers = buffersIn(value);
+  if (!buffers.length) return;
+  // They go with a message that nobody can receive. ArrayBuffer.transfer() would leave those that the browser made.
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, /** @type {ArrayBuffer[]} */ (buffers));
+  port1.close();
+  port2.close();
+}
+
+/**
  * An error that can be told from others after it has crossed to another thread.
  * @param {string} name
  * @param {string} [message]

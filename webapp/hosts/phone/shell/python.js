@@ -1,4 +1,5 @@
 // Starts Pyodide with the app imported. The first start keeps a copy of Python's memory, and later ones begin from it.
+import { discard } from "./calls.js";
 import { addressOf, bytesOf, open, siteCache, snapshotOf } from "./downloads.js";
 
 /** @import { Release } from "./downloads.js" */
@@ -15,11 +16,15 @@ const ENVIRONMENT = { PYTHONPATH: APP, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTEC
 export async function startPython(release, afresh) {
   const cache = await siteCache();
   const stored = afresh ? undefined : await cache?.match(snapshotOf(release));
-  const pyodide = await load(release, stored?.arrayBuffer());
+  const snapshot = stored?.arrayBuffer();
+  const pyodide = await load(release, snapshot);
   let saved;
-  if (!stored) {
+  if (snapshot) discard(new Uint8Array(await snapshot));
+  else {
     pyodide.runPython(`import ${BRIDGE}; ${BRIDGE}.preload()`);
-    saved = cache?.put(snapshotOf(release), new Response(pyodide.makeMemorySnapshot())).catch(console.warn);
+    const made = pyodide.makeMemorySnapshot();
+    saved = cache?.put(snapshotOf(release), new Response(made)).catch(console.warn);
+    discard(made);
   }
   return { pyodide, bridge: pyodide.pyimport(BRIDGE), saved };
 }

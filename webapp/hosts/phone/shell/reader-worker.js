@@ -1,5 +1,5 @@
 // The browser's side of `reader.py`: ONNX Runtime Web and a canvas, on a thread of their own.
-import { connect } from "./calls.js";
+import { connect, discard } from "./calls.js";
 import { addressOf, bytesOf } from "./downloads.js";
 import { Picture } from "./picture.js";
 
@@ -49,7 +49,10 @@ async function loadLibrary() {
 function session(model, bytes) {
   const create = async () => {
     const [ort, content] = await Promise.all([(library ??= loadLibrary()), bytes ?? bytesOf(release.files[`${model}.onnx`])]);
-    return ort.InferenceSession.create(content, { enableCpuMemArena: false, enableMemPattern: false });
+    const made = await ort.InferenceSession.create(content, { enableCpuMemArena: false, enableMemPattern: false });
+    discard([content, ort.env.wasm.wasmBinary]);
+    ort.env.wasm.wasmBinary = undefined;
+    return made;
   };
   const loading = sessions.get(model) ?? create();
   sessions.delete(model);
@@ -70,6 +73,7 @@ async function run(model, inputs) {
   const [loaded, { Tensor }] = await Promise.all([session(model), library]);
   const feeds = Object.entries(inputs).map(([name, { data, shape }]) => [name, new Tensor("float32", data, shape)]);
   const outputs = Object.entries(await loaded.run(Object.fromEntries(feeds)));
+  discard(inputs);
   return Object.fromEntries(outputs.map(([name, { data, dims }]) => [name, { data, shape: dims }]));
 }
 
@@ -82,6 +86,7 @@ async function decode(name, bytes, sizes) {
   // A reading that failed, or was begun again, has left its picture open.
   [...pictures.keys()].slice(0, -1).forEach(close);
   const file = new Blob([bytes]);
+  discard(bytes);
   const picture = await Picture.decode(file, await page("measure", file), sizes);
   pictures.set(name, picture);
   return picture.size;
