@@ -84,6 +84,7 @@ def play_round(phones: list[Phone], photos: list[bytes], pid: int, tally: Tally)
             done.set()
     for task in background:
         task.result()
+    leader.open(leader.round)  # a page from before the others' photos may not discard them
     leader.tap("#discard")
 
 
