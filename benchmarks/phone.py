@@ -219,10 +219,9 @@ def measure(bench: Bench, address: str, photos: list[Path], carpet: Path, laptop
     taps = bench.tap_ms(address)
     met.append(report("a tap until it is shown, ms", statistics.median(taps), target(100), f"slowest {max(taps):.0f}"))
     peak = bench.peak_mb(lambda phone: read_ms(phone, photos[0]))
-    later = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos])
-    met.append(
-        report("peak memory while reading a hand, MB", peak, target(400), f"{later:.0f} over {len(photos)} hands")
-    )
+    met.append(report("peak memory while reading a hand, MB", peak, target(400)))
+    peak = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos])
+    met.append(report(f"peak memory over {len(photos)} hands, MB", peak, target(400)))
     times = []
     peak = bench.peak_mb(lambda phone: times.append(carpet_ms(phone, carpet)))
     return [*met, report("peak memory while reading a carpet, MB", peak, target(400), f"in {times[0]:.0f} ms")]
