@@ -163,15 +163,15 @@ def reading_ms(phone: BrowserPhone, selector: str, photo: Path) -> float:
     return phone.page.wait_for_function("() => window.readingMs", polling=250).json_value()
 
 
-def read_ms(phone: BrowserPhone, photo: Path) -> float:
+def hand_ms(phone: BrowserPhone, photo: Path) -> float:
     phone.open("/count")
     return reading_ms(phone, "input[accept*=image]", photo)
 
 
-def laptop_read_ms(browser: Browser, folder: Path, photos: list[Path]) -> float:
+def laptop_hand_ms(browser: Browser, folder: Path, photos: list[Path]) -> float:
     with ServerProcess(folder, real_reader=True) as server, closing((phone := BrowserPhone(browser, server)).context):
         phone.context.add_init_script(_CLOCK)
-        return statistics.median([read_ms(phone, photo) for photo in photos][1:])
+        return statistics.median([hand_ms(phone, photo) for photo in photos][1:])
 
 
 def carpet_ms(phone: BrowserPhone, photo: Path) -> float:
@@ -213,14 +213,14 @@ def measure(bench: Bench, address: str, photos: list[Path], carpet: Path, laptop
     bare, reopen = map(statistics.median, zip(*pairs, strict=True))
     met = [report("reopening, over loadPyodide()", reopen / bare, target(0.5), f"{reopen:.0f} / {bare:.0f} ms")]
     with bench.restarted() as phone:
-        first, *others = (read_ms(phone, photo) for photo in photos)
+        first, *others = (hand_ms(phone, photo) for photo in photos)
     detail = f"{statistics.median(others):.0f} / {laptop_ms:.0f} ms; the first after opening, {first:.0f} ms"
     met.append(report("a 12 MP hand, over the laptop host", statistics.median(others) / laptop_ms, target(4), detail))
     taps = bench.tap_ms(address)
     met.append(report("a tap until it is shown, ms", statistics.median(taps), target(100), f"slowest {max(taps):.0f}"))
-    peak = bench.peak_mb(lambda phone: read_ms(phone, photos[0]))
+    peak = bench.peak_mb(lambda phone: hand_ms(phone, photos[0]))
     met.append(report("peak memory while reading a hand, MB", peak, target(400)))
-    peak = bench.peak_mb(lambda phone: [read_ms(phone, photo) for photo in photos])
+    peak = bench.peak_mb(lambda phone: [hand_ms(phone, photo) for photo in photos])
     met.append(report(f"peak memory over {len(photos)} hands, MB", peak, target(400)))
     times = []
     peak = bench.peak_mb(lambda phone: times.append(carpet_ms(phone, carpet)))
@@ -234,15 +234,16 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         site, bare, profile = (Path(name, each) for each in ("site", "bare", "profile"))
-        carpet, *photos = (Path(name, f"{seed}.jpg") for seed in range(-1, options.repeats + 1))
+        carpet = Path(name, "carpet.jpg")
         carpet.write_bytes(encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88))
+        photos = [Path(name, f"hand-{seed}.jpg") for seed in range(options.repeats + 1)]
         for seed, photo in enumerate(photos):
             photo.write_bytes(hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)))
         build_site(site)
         bare.mkdir()
         for file, data in packages.npm_files(packages.pins()["pyodide"], _BARE_FILES).items():
             (bare / file).write_bytes(data)
-        laptop_ms = laptop_read_ms(browser, Path(name, "laptop"), photos)
+        laptop_ms = laptop_hand_ms(browser, Path(name, "laptop"), photos)
         with FileHost({"/site/": site, "/bare/": bare}) as host:
             first_mb, address = first_visit(Bench(browser, host, profile, 1), site)
             met = [report("gzipped until scores can be kept, MB", first_mb, 8)]
