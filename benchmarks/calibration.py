@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from vision import CardReader, open_photo
-from vision.labelled.labels import load_cases
+from vision.labels import load_cases
 
 BANDS = {"0.99 or more": 0.99, "0.95 to 0.99": 0.95, "0.8 to 0.95": 0.8, "Under 0.8": 0}
 

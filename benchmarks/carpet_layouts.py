@@ -10,12 +10,12 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.classes import CARDS, JOKER
-from vision.scenes import layouts
-from vision.scenes.camera import move, project
-from vision.scenes.composition import Laid
-from vision.scenes.hands import deal
-from vision.scenes.printing import BACK, Deck
-from vision.scenes.rng import Rng
+from vision.training.scenes import layouts
+from vision.training.scenes.camera import move, project
+from vision.training.scenes.composition import Laid
+from vision.training.scenes.hands import deal
+from vision.training.scenes.printing import BACK, Deck
+from vision.training.scenes.rng import Rng
 
 Range = tuple[float, float]
 

@@ -10,11 +10,11 @@ from PIL import Image
 
 from benchmarks.carpet_layouts import STYLES, Carpet, Style, in_view, lay_out
 from vision.arrays import Pixels
-from vision.scenes import camera, cloths
-from vision.scenes.assets import Assets, fetch_assets
-from vision.scenes.composition import compose, legible
-from vision.scenes.printing import BACK, Deck
-from vision.scenes.rng import Rng
+from vision.training.scenes import camera, cloths
+from vision.training.scenes.assets import Assets, fetch_assets
+from vision.training.scenes.composition import compose, legible
+from vision.training.scenes.printing import BACK, Deck
+from vision.training.scenes.rng import Rng
 
 
 def carpet_photo(seed: str, assets: Assets, style: Style, size: cloths.Size = (4000, 3000)) -> tuple[Pixels, Carpet]:

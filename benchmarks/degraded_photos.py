@@ -11,9 +11,9 @@ from PIL import Image
 
 from vision import open_photo
 from vision.arrays import Pixels
-from vision.labelled.labels import load_cases
-from vision.scenes.camera import greyscale
-from vision.scenes.rng import Rng
+from vision.labels import load_cases
+from vision.training.scenes.camera import greyscale
+from vision.training.scenes.rng import Rng
 
 
 def mirrored(_rng: Rng, pixels: Pixels) -> Pixels:

@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.carpet_layouts import STYLES, Style, in_view, lay_out
 from vision.arrays import Floats
-from vision.piles.grouping import group
-from vision.scenes.assets import Assets
-from vision.scenes.composition import Laid
-from vision.scenes.printing import BACK, Deck
-from vision.scenes.rng import Rng
+from vision.reader.piles.grouping import group
+from vision.training.scenes.assets import Assets
+from vision.training.scenes.composition import Laid
+from vision.training.scenes.printing import BACK, Deck
+from vision.training.scenes.rng import Rng
 
 
 def _as_read(rng: Rng, laid: Laid) -> Floats:

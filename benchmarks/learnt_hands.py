@@ -7,16 +7,16 @@ import numpy as np
 from PIL import Image
 
 from vision.decks import DeckShelf
-from vision.labelled.labels import Case, Place
-from vision.learning.adapter import recall
-from vision.learning.labelled_photos import learn_cases
-from vision.pipeline import Adapter
-from vision.scenes import camera, cloths, layouts
-from vision.scenes.assets import Assets
-from vision.scenes.composition import compose, legible
-from vision.scenes.hands import deal, framed
-from vision.scenes.printing import Deck
-from vision.scenes.rng import Rng
+from vision.decks.adapter import recall
+from vision.decks.labelled_photos import learn_cases
+from vision.labels import Case, Place
+from vision.reader.pipeline import Adapter
+from vision.training.scenes import camera, cloths, layouts
+from vision.training.scenes.assets import Assets
+from vision.training.scenes.composition import compose, legible
+from vision.training.scenes.hands import deal, framed
+from vision.training.scenes.printing import Deck
+from vision.training.scenes.rng import Rng
 
 _FRENCH = str.maketrans("JQK", "VDR")
 

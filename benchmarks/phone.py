@@ -25,7 +25,7 @@ from tests.webapp.engine import processes_of
 from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import HANDS
 from tests.webapp.site import FileHost
-from vision.scenes.assets import Assets
+from vision.training.scenes.assets import Assets
 from webapp.hosts.phone.site import packages
 from webapp.hosts.phone.site.build import build_site
 

@@ -15,7 +15,7 @@ from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.phone import Phone
 from tests.webapp.site import FileHost
 from vision import CardReader
-from vision.labelled.labels import Case, load_cases
+from vision.labels import Case, load_cases
 from webapp import create_app
 from webapp.hosts.phone.site.build import build_site
 

@@ -23,11 +23,11 @@ from benchmarks.learnt_hands import french_hand, learnt_from
 from vision import CardReader, open_photo
 from vision.arrays import Pixels
 from vision.options import ReadOptions
-from vision.pipeline import Adapter
-from vision.scenes.assets import Assets
-from vision.scenes.hands import hand_photo
-from vision.scenes.rng import Rng
-from vision.training import yolo  # noqa: F401 (it sets Ultralytics to work offline)
+from vision.reader.pipeline import Adapter
+from vision.training.runs import yolo  # noqa: F401 (it sets Ultralytics to work offline)
+from vision.training.scenes.assets import Assets
+from vision.training.scenes.hands import hand_photo
+from vision.training.scenes.rng import Rng
 
 HANDS, CARPETS, REPEATS = 8, 4, 3
 SIZE = 4000, 3000

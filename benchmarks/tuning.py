@@ -1,4 +1,4 @@
-"""Shows how each constant in vision/tuning.py was chosen: moves it down and up, and counts the errors that follow.
+"""Shows how each tuned constant was chosen: moves it down and up, and counts the errors that follow.
 
     python -m benchmarks.validation_hands ASSETS HANDS
     python -m benchmarks.tuning HANDS [NAME ...]
@@ -17,14 +17,15 @@ from unittest import mock
 
 import numpy as np
 
-from vision import open_photo, tuning
+from vision import open_photo
 from vision.arrays import Floats, logit, sigmoid
-from vision.labelled.labels import Case, load_cases
+from vision.labels import Case, load_cases
 from vision.options import ReadOptions
-from vision.pipeline import read_cards
-from vision.runtime.networks import OnnxRuntime
-from vision.runtime.pictures import ArrayPicture
-from vision.runtime.protocols import Role, run_now
+from vision.reader import tuning
+from vision.reader.pipeline import read_cards
+from vision.reader.runtime.networks import OnnxRuntime
+from vision.reader.runtime.pictures import ArrayPicture
+from vision.reader.runtime.protocols import Role, run_now
 from vision.shipped import shipped_models
 
 COSTS = {"sure but wrong": 10, "wrong": 3, "doubtful": 0.2, "warnings": 0.2, "megapixels": 0.1}
@@ -99,7 +100,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=shipped_models())
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(constants):
-        parser.error(f"vision/tuning.py has no {', '.join(sorted(unknown))}")
+        parser.error(f"vision/reader/tuning.py has no {', '.join(sorted(unknown))}")
     runtime, shipped = RememberingRuntime(arguments.models), Counter[str]()
     moved = {(name, value): Counter[str]() for name in arguments.names or constants for value in moves(name)}
     for number, case in enumerate(load_cases(arguments.labels)):

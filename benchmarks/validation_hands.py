@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from vision.scenes.assets import Assets, fetch_assets
-from vision.scenes.hands import write_hands
+from vision.training.scenes.assets import Assets, fetch_assets
+from vision.training.scenes.hands import write_hands
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("assets", type=Path, help="fetched into this folder if they are not there")

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from tests.hand_photos import encoded, plain_deck
-from vision.scenes.camera import move
-from vision.scenes.composition import Laid, compose
-from vision.scenes.printing import BACK
-from vision.scenes.rng import Rng
+from vision.training.scenes.camera import move
+from vision.training.scenes.composition import Laid, compose
+from vision.training.scenes.printing import BACK
+from vision.training.scenes.rng import Rng
 
 
 def hand_places(count, bearing, reach=3.3):

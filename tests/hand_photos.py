@@ -6,13 +6,13 @@ from itertools import count
 import numpy as np
 from PIL import Image
 
-from vision.scenes import layouts
-from vision.scenes.assets import Assets
-from vision.scenes.composition import compose
-from vision.scenes.hands import framed
-from vision.scenes.jokers import Joker
-from vision.scenes.printing import Deck
-from vision.scenes.rng import Rng
+from vision.training.scenes import layouts
+from vision.training.scenes.assets import Assets
+from vision.training.scenes.composition import compose
+from vision.training.scenes.hands import framed
+from vision.training.scenes.jokers import Joker
+from vision.training.scenes.printing import Deck
+from vision.training.scenes.rng import Rng
 
 
 def _is_plain(deck):

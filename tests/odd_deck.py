@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from tests.hand_photos import encoded, plain_deck
-from vision.scenes import camera, layouts
-from vision.scenes.composition import compose
-from vision.scenes.hands import framed
-from vision.scenes.rng import Rng
+from vision.training.scenes import camera, layouts
+from vision.training.scenes.composition import compose
+from vision.training.scenes.hands import framed
+from vision.training.scenes.rng import Rng
 
 LETTERS = {"A": "E", "J": "Kn", "Q": "D"}
 SIZE = (1400, 1050)

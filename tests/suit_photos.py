@@ -7,11 +7,11 @@ import numpy as np
 
 from tests.hand_photos import encoded, plain_deck
 from vision.classes import RANKS, SUITS
-from vision.cutting.faults import PHOTO_NAMES
-from vision.scenes import camera
-from vision.scenes.camera import move
-from vision.scenes.composition import Laid, compose
-from vision.scenes.rng import Rng
+from vision.training.cutting.faults import PHOTO_NAMES
+from vision.training.scenes import camera
+from vision.training.scenes.camera import move
+from vision.training.scenes.composition import Laid, compose
+from vision.training.scenes.rng import Rng
 
 FOREIGN = {"A": "T", "J": "V", "Q": "D", "K": "R"}
 GREEN, PALE = (38, 92, 66), (222, 218, 208)

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from vision.options import ReadOptions
-from vision.photo.files import Photo
-from vision.pipeline import Adapter, read_cards
+from vision.reader.photo.files import Photo
+from vision.reader.pipeline import Adapter, read_cards
+from vision.reader.runtime.networks import OnnxRuntime
+from vision.reader.runtime.pictures import ArrayPicture
+from vision.reader.runtime.protocols import run_now
 from vision.results import Reading
-from vision.runtime.networks import OnnxRuntime
-from vision.runtime.pictures import ArrayPicture
-from vision.runtime.protocols import run_now
 from vision.shipped import shipped_models
 
 

@@ -17,9 +17,9 @@ def dataset(
 ) -> None:
     """Write labelled photos as an Ultralytics dataset, with a box on each corner index."""
     from vision import ModelError, PhotoError
-    from vision.labelled.labels import LabelError, load_cases
-    from vision.labelled.yolo_export import export_dataset
+    from vision.labels import LabelError, load_cases
     from vision.shipped import shipped_models
+    from vision.training.labelled.yolo_export import export_dataset
 
     try:
         cases = load_cases(labels)

@@ -9,11 +9,10 @@ import typer
 from marriage.commands.refusal import refuse
 from marriage.home import data_folder
 from marriage.terminal import say
-from vision import deck_file
-from vision.decks import USUAL, DeckError, DeckShelf, TaughtDeck
-from vision.learning.examples import NO_CARD
-from vision.learning.memory import Memory
-from vision.learning.summary import topics
+from vision.decks import USUAL, DeckError, DeckShelf, TaughtDeck, deck_file
+from vision.decks.examples import NO_CARD
+from vision.decks.memory import Memory
+from vision.decks.summary import topics
 
 
 def _learnt(deck: TaughtDeck) -> str:

@@ -27,10 +27,10 @@ def evaluate(
 ) -> None:
     """Measure the reader on labelled photos."""
     from vision import PhotoError
-    from vision.labelled.error_gallery import MOST_PHOTOS, contact_sheet
-    from vision.labelled.evaluation import Outcome, figures
-    from vision.labelled.labels import LabelError, load_cases
+    from vision.labels import LabelError, load_cases
     from vision.options import ReadOptions
+    from vision.training.labelled.error_gallery import MOST_PHOTOS, contact_sheet
+    from vision.training.labelled.evaluation import Outcome, figures
 
     reader = load_reader(models, deck)
     try:

@@ -18,8 +18,8 @@ def learn(
     """Learn a deck's letters and jokers from labelled hands, in seconds."""
     from vision import ModelError, PhotoError
     from vision.decks import DeckError, DeckShelf
-    from vision.labelled.labels import LabelError, load_cases
-    from vision.learning.labelled_photos import learn_cases
+    from vision.decks.labelled_photos import learn_cases
+    from vision.labels import LabelError, load_cases
 
     try:
         outcomes = learn_cases(DeckShelf(data_folder()), name, load_cases(labels))

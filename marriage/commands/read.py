@@ -59,7 +59,7 @@ def _print_for_people(name: str, reading: "Reading", piles: bool) -> None:
 
 def _save_marked(photo: "Photo", reading: "Reading", name: str, folder: Path, taken: set[Path]) -> None:
     """`taken` holds the photos and the pictures saved so far, so that none of them is written over."""
-    from vision.labelled.overlay import marked
+    from vision.training.labelled.overlay import marked
 
     names = (f"{Path(name).stem}-read{f'-{n}' if n > 1 else ''}.jpg" for n in count(1))
     target = next(folder / each for each in names if (folder / each).resolve() not in taken)

@@ -30,7 +30,7 @@ def deck_models(deck: str) -> Path:
 
 def load_reader(models: Path | None, deck: str | None) -> "CardReader":
     from vision import CardReader, ModelError
-    from vision.learning.adapter import recall
+    from vision.decks.adapter import recall
 
     if models and deck is not None:
         refuse("give --models or --deck, not both")

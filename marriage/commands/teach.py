@@ -15,8 +15,8 @@ from marriage.home import data_folder
 from marriage.terminal import say
 
 if TYPE_CHECKING:
-    from vision.teaching.pipeline import Request
-    from vision.teaching.reports import Progress, Result
+    from vision.training.teaching.pipeline import Request
+    from vision.training.teaching.reports import Progress, Result
 
 _PLAYING_MAY_DO = (
     "You may not need this: the page learns a deck as you play, and `marriage learn` from a few labelled hands."
@@ -27,7 +27,7 @@ def _run(request: "Request") -> "Result":
     from rich import progress
     from rich.console import Console
 
-    from vision.teaching import pipeline
+    from vision.training.teaching import pipeline
     from webapp.words.teach_wording import stage
 
     console, said = Console(stderr=True), set()
@@ -102,9 +102,9 @@ def teach(
     threads: Annotated[int | None, typer.Option(min=1, help="Use only so many cores.")] = None,
 ) -> None:
     """Learn a deck from a photo of each suit, laid apart from ace to king. Without FOLDER, learn it again."""
-    from vision.cutting.faults import TeachError
     from vision.decks import DeckShelf
-    from vision.teaching.pipeline import Request
+    from vision.training.cutting.faults import TeachError
+    from vision.training.teaching.pipeline import Request
 
     if folder:
         say(_PLAYING_MAY_DO, err=True)

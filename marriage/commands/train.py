@@ -35,15 +35,15 @@ def train(
     threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
 ) -> None:
     """Train the card models on drawn scenes. The same command resumes an interrupted run."""
-    from vision.cutting.faults import missing_extra
+    from vision.training.cutting.faults import missing_extra
 
     if fault := missing_extra():
         refuse(fault)
     from vision import ModelError, PhotoError
-    from vision.labelled.yolo_import import DatasetError, load_dataset
-    from vision.scenes.assets import AssetError, fetch_assets
-    from vision.training.recipe import Recipe, RunError
-    from vision.training.temporary import temporary_files_in
+    from vision.training.labelled.yolo_import import DatasetError, load_dataset
+    from vision.training.runs.recipe import Recipe, RunError
+    from vision.training.runs.temporary import temporary_files_in
+    from vision.training.scenes.assets import AssetError, fetch_assets
 
     if assets and not assets.is_dir():
         refuse(f"{assets}: no such folder of assets")
@@ -59,7 +59,7 @@ def train(
             assets = platformdirs.user_cache_path("marriage-scorer", appauthor=False) / "assets"
             fetch_assets(assets)
         with temporary_files_in(folder):
-            from vision.training import run
+            from vision.training.runs import run
 
             run.train(folder, recipe, assets, [only] if only else list(Role), device, threads)
     except (AssetError, DatasetError, ModelError, PhotoError, RunError, OSError) as error:

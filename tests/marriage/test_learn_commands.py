@@ -58,9 +58,9 @@ def test_a_bad_photo_or_name_stores_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        ("vision.deck_file, vision.learning.summary", "numpy"),
-        ("vision.learning.lessons", "cv2 PIL scipy onnxruntime numpy.ma numpy.random"),
-        ("vision.learning.labelled_photos", "torch"),
+        ("vision.decks.deck_file, vision.decks.summary", "numpy"),
+        ("vision.decks.lessons", "cv2 PIL scipy onnxruntime numpy.ma numpy.random"),
+        ("vision.decks.labelled_photos", "torch"),
     ],
 )
 def test_learning_loads_only_what_a_phone_has(modules, unwanted):

@@ -34,7 +34,7 @@ def taught(tmp_path_factory):
     cases = [{"photo": "hand.jpg", "cards": cards} for cards in (HAND, HAND[:2])]
     (home / "labels.jsonl").write_text("\n".join(map(json.dumps, cases)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vision.teaching.pipeline.is_no_worse", lambda *_: True)
+        patch.setattr("vision.training.teaching.pipeline.is_no_worse", lambda *_: True)
         done = marriage(home, "teach", "Ama", write_suits(home / "suits"), "--hands", home, *TINY)
     assert done.exit_code == 0, done.output
     return home, done
@@ -61,7 +61,7 @@ def test_a_deck_is_taught_listed_read_with_and_removed(taught, tmp_path):
 def test_ruined_models_are_not_kept(taught, tmp_path, monkeypatch):
     home = shutil.copytree(taught[0], tmp_path / "home")
     earlier = (DeckShelf(home).open("Ama").models / "reader.onnx").read_bytes()
-    monkeypatch.setattr("vision.teaching.fine_tuning._RATES", {"finder": 1e-4, "reader": 3.0})
+    monkeypatch.setattr("vision.training.teaching.fine_tuning._RATES", {"finder": 1e-4, "reader": 3.0})
     done = marriage(home, "teach", "Ama", *TINY)
     assert "were not kept" in done.stdout, done.output
     assert (DeckShelf(home).open("Ama").models / "reader.onnx").read_bytes() == earlier
@@ -73,7 +73,7 @@ def test_a_run_keeps_others_out_and_when_killed_leaves_the_deck_whole(taught, tm
 
     home = shutil.copytree(taught[0], tmp_path / "home")
     before = contents(home)
-    command = [sys.executable, "-m", "vision.teaching", home, "Ama", "--threads", "1"]
+    command = [sys.executable, "-m", "vision.training.teaching", home, "Ama", "--threads", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
         try:
             assert [json.loads(run.stdout.readline())["stage"] for _ in range(2)] == ["checking", "drawing"]
@@ -87,7 +87,7 @@ def test_a_run_keeps_others_out_and_when_killed_leaves_the_deck_whole(taught, tm
 
 
 def test_without_the_extra_the_install_command_is_given(tmp_path, monkeypatch):
-    monkeypatch.setattr("vision.cutting.faults.find_spec", lambda name: name == "pip")
+    monkeypatch.setattr("vision.training.cutting.faults.find_spec", lambda name: name == "pip")
     done = marriage(tmp_path, "teach", "Ama", tmp_path)
     assert done.exit_code == 2
     assert "has no photo named hearts" in done.stderr
@@ -95,7 +95,8 @@ def test_without_the_extra_the_install_command_is_given(tmp_path, monkeypatch):
 
 
 def test_a_program_gets_faults_as_codes_and_torch_is_not_loaded(tmp_path):
-    command = [sys.executable, "-X", "importtime", "-m", "vision.teaching", tmp_path, "Ama", tmp_path / "nowhere"]
+    module = "vision.training.teaching"
+    command = [sys.executable, "-X", "importtime", "-m", module, tmp_path, "Ama", tmp_path / "nowhere"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     last = json.loads(done.stdout.splitlines()[-1])
     assert (done.returncode, last["event"], last["faults"][0]["code"]) == (2, "error", "no_folder")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from vision.assemble.assignment import assemble
-from vision.assemble.voting import name_cards
 from vision.classes import CARDS
 from vision.options import ReadOptions
-from vision.read.index import Index
-from vision.scenes.camera import move
+from vision.reader.assemble.assignment import assemble
+from vision.reader.assemble.voting import name_cards
+from vision.reader.read.index import Index
+from vision.training.scenes.camera import move
 
 SPINE, ACROSS, ALONG = 50, 140, 190
 CORNERS = {"TL": (-1, -1), "TR": (1, -1), "BL": (-1, 1), "BR": (1, 1)}

@@ -9,9 +9,9 @@ import pytest
 
 from tests.hand_photos import encoded, hand_pixels
 from vision import CardReader, ModelError, Photo, decode_photo
-from vision.scenes import layouts
-from vision.scenes.printing import BACK
 from vision.shipped import shipped_models
+from vision.training.scenes import layouts
+from vision.training.scenes.printing import BACK
 
 HAND = "AS 2S 3S 9H 9H 9H JD QD KD 4C 4C 4C 6H 7H 8H 10S 10D 10C 5C 6C MAN".split()
 

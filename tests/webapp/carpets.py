@@ -9,7 +9,7 @@ from PIL import Image
 from tests.carpet_photos import hand_places
 from vision import Guess, Notice, ReadCard, Reading
 from vision.results import Regrouping
-from vision.scenes.camera import move, project
+from vision.training.scenes.camera import move, project
 
 WINNING = "AS 2S 3S 4D 5D 6D 9C 10C JC QS QH QD 2H 3H 4H KS KD KC 6H 7H 8H"  # 10 maal
 OPENING = "AD 2D 3D 4C 5C 6C JS QS KS"

@@ -7,7 +7,7 @@ from functools import cache
 from tests.hand_photos import encoded
 from tests.suit_photos import invented_deck, suit_cards, suit_pixels
 from vision.classes import RANKS
-from vision.cutting.faults import PHOTO_NAMES
+from vision.training.cutting.faults import PHOTO_NAMES
 from webapp.store import database, suit_photos, tables
 
 SUITS = PHOTO_NAMES[:4]

@@ -1,1 +1,1 @@
-"""Trains the models and exports them. It needs torch and ultralytics."""
+"""What makes the models: drawn scenes, labelled photos, suit photos, and the runs that learn from them."""

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import scoring
 from vision.classes import JOKER
-from vision.labelled.labels import Place
-from vision.learning.examples import Labelled
+from vision.decks.examples import Labelled
+from vision.labels import Place
 from webapp.records.hand import Hand, HandPhoto, HeldCard, hand_from_json
 from webapp.records.table import Table
 from webapp.store import database, photos, rounds, tables

@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from vision.decks import USUAL, DeckError, DeckShelf, TaughtDeck
-from vision.learning.examples import Example, Lesson
-from vision.learning.memory import Memory
+from vision.decks.examples import Example, Lesson
+from vision.decks.memory import Memory
 from webapp.exchange.labelled_hands import labelled
 from webapp.records.hand import Hand, hand_from_json
 from webapp.records.table import Table
@@ -48,8 +48,8 @@ async def _examples(scores: Path, table: Table, hand: Hand, deck: TaughtDeck, op
             jpeg = photos.jpeg(db, table, photo.id)
         if jpeg:
             async with opener(jpeg, deck) as (runtime, picture):
-                from vision.learning.adapter import recall_if_sound
-                from vision.learning.lessons import study
+                from vision.decks.adapter import recall_if_sound
+                from vision.decks.lessons import study
 
                 examples += (await study(runtime, picture, labels, recall_if_sound(deck))).examples
     return examples

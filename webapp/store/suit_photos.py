@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from vision.cutting.faults import Fault
+from vision.training.cutting.faults import Fault
 from webapp.records.table import Table
 from webapp.store.database import Db
 

@@ -10,10 +10,10 @@ from flask import Blueprint, abort, current_app, flash, g, redirect, render_temp
 from werkzeug import Response
 
 import scoring
-from vision import Reading, deck_file
-from vision.decks import LONGEST_NAME, USUAL, DeckError, TaughtDeck, checked_name
-from vision.learning.memory import Memory
-from vision.learning.summary import cards_of, topics
+from vision import Reading
+from vision.decks import LONGEST_NAME, USUAL, DeckError, TaughtDeck, checked_name, deck_file
+from vision.decks.memory import Memory
+from vision.decks.summary import cards_of, topics
 from vision.options import ReadOptions
 from webapp.exchange import labelled_hands
 from webapp.exchange.learning import learn_from_table

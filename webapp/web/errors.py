@@ -11,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 
 from scoring import InputError
 from vision import ModelError, PhotoError
-from vision.cutting.faults import TeachError
 from vision.decks import DeckError
 from vision.errors import MAX_BYTES
+from vision.training.cutting.faults import TeachError
 from webapp.store import damage, limits, space
 from webapp.store.database import StorageError
 from webapp.web.context import close_db, host

@@ -13,7 +13,7 @@ from vision.options import ReadOptions
 from webapp.records.hand import ReadPhoto as ReadPhoto
 
 if TYPE_CHECKING:
-    from vision.runtime.protocols import Picture, Runtime
+    from vision.reader.runtime.protocols import Picture, Runtime
 
 STORED_SIDE = 2000
 

@@ -1,9 +1,9 @@
 """Words the codes that the decks speak in."""
 
 from vision.classes import JOKER
-from vision.deck_file import MAX_BYTES, DeckFileError
 from vision.decks import LONGEST_NAME, MOST_DECKS, USUAL, DeckError
-from vision.learning.examples import NO_CARD
+from vision.decks.deck_file import MAX_BYTES, DeckFileError
+from vision.decks.examples import NO_CARD
 from webapp.words.i18n import _
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from vision.cutting.faults import PHOTO_NAMES, Fault
+from vision.training.cutting.faults import PHOTO_NAMES, Fault
 from webapp.words.i18n import _, digits, ngettext
 
 

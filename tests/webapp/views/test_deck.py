@@ -15,7 +15,7 @@ from tests.odd_deck import LESSONS, UNSEEN, odd_hand
 from tests.webapp.phone import Form, Phone
 from vision import CardReader
 from vision.decks import USUAL, DeckShelf
-from vision.learning.memory import Memory
+from vision.decks.memory import Memory
 from webapp import create_app
 from webapp.store import database, log, rounds, tables
 

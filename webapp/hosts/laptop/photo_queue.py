@@ -13,12 +13,12 @@ from PIL import Image
 
 from vision import CardReader, Photo, Reading, decode_photo
 from vision.decks import USUAL, TaughtDeck
+from vision.decks.adapter import recall_if_sound
 from vision.errors import MAX_BYTES
-from vision.learning.adapter import recall_if_sound
 from vision.options import ReadOptions
-from vision.photo.files import WORKING_SIDE
-from vision.runtime.pictures import ArrayPicture
-from vision.runtime.protocols import Picture, Runtime, run_now
+from vision.reader.photo.files import WORKING_SIDE
+from vision.reader.runtime.pictures import ArrayPicture
+from vision.reader.runtime.protocols import Picture, Runtime, run_now
 from webapp.web.host import STORED_SIDE, Job, ReadPhoto
 from webapp.web.refusal import Busy
 from webapp.words.i18n import _

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from vision.cutting.faults import Fault
+from vision.training.cutting.faults import Fault
 
 FORMAT = 1
 
@@ -30,7 +30,7 @@ class Run:
     faults: tuple[Fault, ...] = ()
 
     def after(self, event: dict[str, Any]) -> Self:
-        """`event` is a line that `vision.teaching` printed."""
+        """`event` is a line that `vision.training.teaching` printed."""
         if event["event"] == "progress":
             percent = int(event["done"] * 100)
             return replace(self, stage=event["stage"], percent=percent, seconds_left=event["seconds_left"])

@@ -8,10 +8,10 @@ from PIL import Image
 
 from vision import Photo, decode_photo
 from vision.classes import JOKER
-from vision.cutting.contact_sheet import contact_sheet
-from vision.cutting.faults import PHOTO_NAMES, Fault
-from vision.cutting.rank_shapes import RankShape, odd_ranks, rank_shapes, shared_place
-from vision.cutting.suit_photos import cut_with_doubts
+from vision.training.cutting.contact_sheet import contact_sheet
+from vision.training.cutting.faults import PHOTO_NAMES, Fault
+from vision.training.cutting.rank_shapes import RankShape, odd_ranks, rank_shapes, shared_place
+from vision.training.cutting.suit_photos import cut_with_doubts
 from webapp.hosts.laptop.photo_queue import bare_jpeg
 
 _JOKERS = PHOTO_NAMES[-1]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, abort, current_app, redirect, render_template, url_for
 from werkzeug import Response
 
-from vision.cutting.faults import PHOTO_NAMES
+from vision.training.cutting.faults import PHOTO_NAMES
 from webapp.store import suit_photos
 from webapp.store.suit_photos import SuitPhoto
 from webapp.web import forms

@@ -6,8 +6,8 @@ from flask import Blueprint, current_app, g, redirect, render_template, request,
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from vision.cutting.faults import PHOTO_NAMES, Fault, TeachError, missing_extra
 from vision.decks import LONGEST_NAME, checked_name
+from vision.training.cutting.faults import PHOTO_NAMES, Fault, TeachError, missing_extra
 from webapp.exchange import labelled_hands
 from webapp.hosts.laptop import deck_hands, suit_views
 from webapp.hosts.laptop.runs import Run

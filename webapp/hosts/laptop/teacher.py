@@ -16,13 +16,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from vision.decks import DeckShelf
-from vision.teaching.work_folder import clear_work_folder
+from vision.training.teaching.work_folder import clear_work_folder
 from webapp.hosts.laptop import runs
 from webapp.hosts.laptop.runs import Run, State
 from webapp.store import database, suit_photos, tables
 from webapp.store.database import Db
 
-_COMMAND = (sys.executable, "-P", "-m", "vision.teaching")
+_COMMAND = (sys.executable, "-P", "-m", "vision.training.teaching")
 _NICENESS = 15
 
 Files = Mapping[str, bytes]

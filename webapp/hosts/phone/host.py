@@ -23,7 +23,7 @@ from webapp.web.refusal import Refusal
 from webapp.words.i18n import _
 
 if TYPE_CHECKING:
-    from vision.runtime.protocols import Picture, Runtime
+    from vision.reader.runtime.protocols import Picture, Runtime
 
 OUTCOMES_KEY = "marriage.outcomes"
 Outcomes = dict[Hashable, object]

@@ -10,13 +10,13 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.decks import TaughtDeck
+from vision.decks.adapter import recall_if_sound
 from vision.errors import MAX_BYTES, ModelError, PhotoError, PhotoFault
-from vision.learning.adapter import recall_if_sound
 from vision.options import ReadOptions
-from vision.photo import metadata
-from vision.pipeline import read_cards
+from vision.reader.photo import metadata
+from vision.reader.pipeline import read_cards
+from vision.reader.runtime.protocols import Box, Role
 from vision.results import Notice
-from vision.runtime.protocols import Box, Role
 from webapp.hosts.phone.errors import BrowserError, NoHeic
 from webapp.hosts.phone.task import Ask
 from webapp.web.host import STORED_SIDE, ReadPhoto

@@ -17,10 +17,10 @@ from tests.webapp.phone import Phone
 from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import HALF_TAUGHT, HANDS, ScriptedReader
 from tests.webapp.teaching import open_teaching, store_suits, wait_for
-from vision.cutting.faults import missing_extra
 from vision.decks import DeckShelf
-from vision.labelled.labels import load_cases
+from vision.labels import load_cases
 from vision.shipped import shipped_models
+from vision.training.cutting.faults import missing_extra
 from webapp import create_app
 from webapp.exchange.labelled_hands import write_table_hands
 from webapp.hosts.laptop import deck_hands, teacher
@@ -244,7 +244,7 @@ def test_a_run_is_refused_for_a_taken_or_bad_name(ready, tmp_path):
 def test_without_the_extra_its_size_is_said_first_and_no_camera_is_offered(ready, monkeypatch):
     begin = ready.form("#begin", name="Ama")
     monkeypatch.setattr("webapp.hosts.laptop.teach_views.missing_extra", missing_extra)
-    monkeypatch.setattr("vision.cutting.faults.find_spec", lambda name: None)
+    monkeypatch.setattr("vision.training.cutting.faults.find_spec", lambda name: None)
     monkeypatch.setattr("platform.machine", lambda: "arm64")
     open_teaching(ready)
     assert ("6 GB" in ready.text("#setup"), ready.has("#playing-may-do")) == (True, True)

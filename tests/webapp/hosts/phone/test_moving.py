@@ -14,8 +14,7 @@ from tests.hand_photos import encoded
 from tests.odd_deck import LESSONS, UNSEEN, odd_hand, write_labels
 from tests.webapp.phone import NAMES
 from tests.webapp.site import FileHost
-from vision import deck_file
-from vision.decks import DeckShelf
+from vision.decks import DeckShelf, deck_file
 from vision.shipped import shipped_models
 
 pytestmark = pytest.mark.browser

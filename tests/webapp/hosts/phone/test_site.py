@@ -62,7 +62,7 @@ def test_it_holds_every_licence_and_our_source(site):
     for text in ("GNU AFFERO", "Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "SIL OPEN FONT"):
         assert text in licences
     source = set(zipfile.ZipFile(site / "source.zip").namelist())
-    assert {"LICENSE", "scoring/maal.py", "vision/training/run.py", "webapp/hosts/phone/site/pins.toml"} <= source
+    assert {"LICENSE", "scoring/maal.py", "vision/training/runs/run.py", "webapp/hosts/phone/site/pins.toml"} <= source
 
 
 def test_building_again_needs_no_tool_and_replaces_only_the_earlier_build(site, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-// A photo held in canvases: `Picture` of vision/runtime/protocols.py, as `ArrayPicture` is on the laptop.
+// A photo held in canvases: `Picture` of vision/reader/runtime/protocols.py, as `ArrayPicture` is on the laptop.
 import { named } from "./calls.js";
 
 /** @typedef {{ side: number, stored: number }} Sizes The least long side to read at, and the most to keep. */

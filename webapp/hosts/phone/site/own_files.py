@@ -9,7 +9,7 @@ from webapp.hosts.phone.site.packages import Files, matches
 _LEFTOVERS = ("*__pycache__/*", ".*", "*/.*")
 _NOT_RUN_ON_THE_PHONE = {
     "scoring": (),
-    "vision": ("scenes/*", "teaching/*", "training/*", "labelled/yolo_*"),
+    "vision": ("training/labelled/*", "training/runs/*", "training/scenes/*", "training/teaching/*"),
     "webapp": ("hosts/laptop/*", "hosts/phone/shell/*", "hosts/phone/site/*", "static/*", "templates/teach*"),
     "marriage": ("commands/*", "datasets/*", "models/*"),
 }

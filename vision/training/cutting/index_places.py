@@ -1,0 +1,76 @@
+"""Finds where a deck prints its indices. All its cards share one place, so no single card need be legible."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Pixels
+from vision.reader.read.index import Index
+from vision.training.cutting.faces import HEIGHT, ink_of
+
+_LEAST_FOUND = 16
+_INKED = 0.3
+_USUAL_SPLIT = 0.55
+
+
+@dataclass(frozen=True)
+class IndexPlace:
+    """The spine of the top left index, in card heights, and whether the right corners have one too."""
+
+    x: float
+    top: float
+    bottom: float
+    on_right: bool
+
+    @property
+    def split(self) -> float:
+        """Where the rank ends and the suit begins."""
+        return self.top + (self.bottom - self.top) * _USUAL_SPLIT
+
+    @property
+    def half_width(self) -> float:
+        return min((self.bottom - self.top) * 0.19, self.x)
+
+    def ink(self, face: Pixels, down_to: float) -> Floats:
+        """The ink from the top of the index to this height."""
+        margin = self.half_width * 0.4
+        box = self.x - self.half_width - margin, self.x + self.half_width + margin, self.top - margin, down_to
+        left, right, top, bottom = (max(round(each * HEIGHT), 0) for each in box)
+        return ink_of(face[top:bottom, left:right])
+
+
+def place_from_models(indices: Sequence[Index], least: int = _LEAST_FOUND) -> IndexPlace | None:
+    """`indices` are as `corner_indices` gives them."""
+    real = [index for index in indices if index.real > 0.8]
+    if len(real) < least:
+        return None
+    (x, top), (bottom_x, bottom) = np.median([index.spine for index in real], 0).tolist()
+    return IndexPlace((x + bottom_x) / 2, top, bottom, bool(np.mean([index.right for index in real]) > 0.25))
+
+
+def _corner_marks(face: Pixels) -> tuple[float, float, float] | None:
+    """The x, top and bottom of the marks stacked in the top left corner."""
+    corner = (ink_of(face[: round(0.45 * HEIGHT), : round(0.24 * HEIGHT)]) > _INKED).astype(np.uint8)
+    left, top, width, height, inked = cv2.connectedComponentsWithStats(corner)[2][1:].T / HEIGHT
+    # Frames and the card's own pips run out of the corner; specks are too small.
+    marks = (left + width < 0.235) & (top + height < 0.445) & (inked * HEIGHT > 25) & (height < 0.25)
+    if not marks.any():
+        return None
+    first = np.flatnonzero(marks)[(left + top)[marks].argmin()]
+    x, end = left[first] + width[first] / 2, top[first] + height[first]
+    for at in sorted(np.flatnonzero(marks), key=lambda at: top[at]):
+        if left[at] <= x <= left[at] + width[at] and top[at] < end + 0.05:
+            end = max(end, top[at] + height[at])
+    return (x, top[first], end) if top[first] < 0.13 and end - top[first] > 0.07 else None
+
+
+def place_from_ink(faces: Sequence[Pixels]) -> IndexPlace | None:
+    """For a deck that the models do not know at all. `faces` are low cards, whose corners hold nothing else."""
+    ends = [end for face in faces for end in (face, face[::-1, ::-1])]
+    left, right = ([marks for end in ends if (marks := _corner_marks(end[:, ::way]))] for way in (1, -1))
+    if len(left) < len(ends) / 2:
+        return None
+    x, top, bottom = np.median(left, 0).tolist()
+    return IndexPlace(x, top, bottom, len(right) >= len(ends) / 2)

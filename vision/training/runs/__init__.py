@@ -1,0 +1,1 @@
+"""Trains the models and exports them. It needs torch and ultralytics."""

@@ -1,0 +1,69 @@
+"""Collects what earlier models wrongly find, for the reader and the joker model to learn to turn down."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from vision.arrays import Floats, lengths
+from vision.reader.find.finder import find_spines
+from vision.reader.read.faces import edges_of, read_faces
+from vision.reader.read.reader import IndexReader
+from vision.reader.runtime.networks import OnnxRuntime
+from vision.reader.runtime.pictures import ArrayPicture
+from vision.reader.runtime.protocols import run_now
+from vision.training.runs.face_examples import decoy_edges, false_edges
+from vision.training.runs.labels import near_any, on_jokers, spines_of
+from vision.training.runs.tiles import Tiles
+from vision.training.scenes.composition import TILE
+from vision.training.scenes.progress import progress_bar
+from vision.training.scenes.rng import Rng
+
+FalseAlarms = Mapping[Path, Floats]
+"""Spines or edges, for each tile."""
+NO_ALARMS = np.empty((0, 2, 2))
+
+_ALARMS_PER_TILE = 8
+_SMALL_SPINE = 30
+_TEMPTING_ODDS = -2.5
+
+
+def _false_spines(finder: OnnxRuntime, picture: ArrayPicture, labels: Floats, close: bool) -> dict[str, Floats]:
+    small = len(labels) and np.median(lengths(spines_of(labels))) < _SMALL_SPINE
+    side, zoom = (200, 1.25) if close else (TILE, 0.75 if small else 0.5)
+    found = run_now(find_spines(finder, picture, zoom, (0, 0, side, side)))
+    true = {"output": spines_of(labels[labels["printed"]]), "corners": spines_of(labels[on_jokers(labels)])}
+    false = {name: [spine for spine in each.spines if not near_any(spine, true[name])] for name, each in found.items()}
+    return {name: np.reshape(spines[:_ALARMS_PER_TILE], (-1, 2, 2)) for name, spines in false.items()}
+
+
+def _tempting(reader: IndexReader, edges: Floats, labels: Floats) -> Floats:
+    """Read twice, as a search does: the first reading moves each edge to where it looks most like a joker's."""
+    for _ in range(2):
+        faces = sorted(run_now(read_faces(reader, false_edges(edges, labels))), key=lambda face: -face.odds)
+        edges = edges_of([face for face in faces[:_ALARMS_PER_TILE] if face.odds > _TEMPTING_ODDS])
+    return false_edges(edges, labels)
+
+
+def _looks(models: Path, tiles: Tiles, threads: int) -> Iterator[tuple[int, ArrayPicture, Floats, dict[str, Floats]]]:
+    """Each tile's number, picture and labels, with the finder's wrong spines by the name of its output."""
+    finder = OnnxRuntime(models, ("finder",), threads)
+    with progress_bar() as bar:
+        for number in bar.track(range(tiles.count), description="Collecting false alarms"):
+            pixels, labels = tiles.load(number)
+            picture = ArrayPicture(pixels)
+            # Every third look is from too close, as the first look at a photo often is.
+            yield number, picture, labels, _false_spines(finder, picture, labels, close=number % 3 == 0)
+
+
+def false_indices(finder: Path, tiles: Tiles, threads: int) -> FalseAlarms:
+    return {tiles.path(number): spines["output"] for number, _, _, spines in _looks(finder, tiles, threads)}
+
+
+def false_faces(finder: Path, jokers: Path | None, tiles: Tiles, threads: int) -> FalseAlarms:
+    """Where a search would try. With an earlier joker model, only the places that tempt it."""
+    model, alarms = OnnxRuntime(jokers, ("jokers",), threads) if jokers else None, {}
+    for number, picture, labels, spines in _looks(finder, tiles, threads):
+        edges = decoy_edges(Rng(f"alarms/{number}"), labels, np.concatenate(list(spines.values())))
+        alarms[tiles.path(number)] = _tempting(IndexReader(model, picture), edges, labels) if model else edges
+    return alarms
