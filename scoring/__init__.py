@@ -5,11 +5,12 @@
 {'Asha': 20, 'Bikash': -20}
 """
 
+from scoring.bounds import most_maal
 from scoring.cards import ALL_CARDS, RANKS, SUITS, Card, is_wild, role_of
 from scoring.checks.faults import round_faults
 from scoring.checks.findings import FAULT_TEXT, WARNING_TEXT, Finding, InputError
 from scoring.checks.warnings import round_warnings
-from scoring.formats.amounts import parse_rate
+from scoring.formats.amounts import currency_key, parse_rate, typed_payment, typed_rate
 from scoring.formats.cards import parse_card, parse_cards
 from scoring.formats.rounds import round_from_dict, round_to_dict
 from scoring.formats.rules import rules_from_dict, rules_to_dict
@@ -18,6 +19,7 @@ from scoring.ledger import Ledger, LedgerEntry, change_rules, keep_ledger
 from scoring.maal import maal_items
 from scoring.melds.arrangement import HAND_SIZE, Arrangement, Swap, arrange, winning_swaps
 from scoring.melds.kinds import Meld, meld_kind
+from scoring.names import name_key, names_are_near, split_names
 from scoring.payments import Payment, fewest_payments, money
 from scoring.rounds import STATUSES, Player, Round, Status
 from scoring.rules import HOUSE_RULES, PRESETS, HouseRule, Preset, Rules
@@ -55,6 +57,7 @@ __all__ = [
     "Swap",
     "arrange",
     "change_rules",
+    "currency_key",
     "fewest_payments",
     "fold",
     "is_wild",
@@ -62,6 +65,9 @@ __all__ = [
     "maal_items",
     "meld_kind",
     "money",
+    "most_maal",
+    "name_key",
+    "names_are_near",
     "parse_card",
     "parse_cards",
     "parse_rate",
@@ -73,6 +79,9 @@ __all__ = [
     "rules_from_dict",
     "rules_to_dict",
     "score_round",
+    "split_names",
+    "typed_payment",
+    "typed_rate",
     "whole_number",
     "winning_swaps",
 ]

@@ -44,7 +44,7 @@ def tunnela_bonus(items: Iterable[Item]) -> int:
 
 
 def _tunnela_items(shown: list[Card], tiplu: Card, rules: Rules) -> list[Item]:
-    singly = [_tunnela_item(card, tiplu, rules) for card in shown]
+    singly = [tunnela_item(card, tiplu, rules) for card in shown]
     times = stack_total(rules.tunnela_stack, len(shown))
     if not shown or not rules.tunnela_stack or len(shown) == times == 1:
         return singly
@@ -53,7 +53,7 @@ def _tunnela_items(shown: list[Card], tiplu: Card, rules: Rules) -> list[Item]:
     return [Item("tunnela_stack", best * times, {"count": len(shown), "best": best, "times": times}, cards)]
 
 
-def _tunnela_item(card: Card, tiplu: Card, rules: Rules) -> Item:
+def tunnela_item(card: Card, tiplu: Card, rules: Rules) -> Item:
     match role := role_of(card, tiplu):
         case "plain":
             key = "tunnela_plain"

@@ -28,7 +28,7 @@ FAULT_TEXT: Mapping[str, str] = {
     "unknown_card": "Unknown card {value} in {key}. Write the rank and then the suit, as in AS or 10H, or MAN.",
     "not_one_card": "{key} must be one card, not {value}.",
     "bad_rate": "The rate must be from 0 to {most}, written as in 5, 2.50 or 2,50, not {value}.",
-    "bad_amount": "The amount must be from 0 to {most}, written as in 500, 2.50 or 2,50, not {value}.",
+    "bad_amount": "The amount must be from 0 to {most}, written as in 500 or 2.50, not {value}.",
     "ambiguous_amount": "{value} could mean {whole} or {fraction}. Write one of those.",
     "tiplu_missing": "The tiplu is missing. It is needed to count a hand from its cards or photo.",
     "tiplu_printed": "The tiplu cannot be the printed joker {card}.",
