@@ -5,7 +5,7 @@ import math
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from scoring import reckoning
+from scoring import breakdown
 from webapp.game import counting, ledger
 from webapp.game.actions import history as actions
 from webapp.store import log, rounds
@@ -39,8 +39,8 @@ def result(number: int) -> str | Response:
         table=table,
         round=round_,
         result=scored,
-        total_maal=reckoning.total_maal(scored) if scored else 0,
-        sums={one.name: one for one in reckoning.reckon(scored)} if scored else {},
+        total_maal=breakdown.total_maal(scored) if scored else 0,
+        sums={one.name: one for one in breakdown.breakdowns(scored)} if scored else {},
         warnings=counting.warnings(round_, rules),
         unasked=counting.awaited(round_, rules),
         edit=rounds.edit_of(db(), table, number),

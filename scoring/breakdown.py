@@ -11,7 +11,7 @@ _EXTRAS = ("dubli_bonus", "foul")
 
 
 @dataclass(frozen=True)
-class Reckoning:
+class Breakdown:
     """What one loser settles with the winner. Whoever sat out has no `players`, and owes only for fouls.
 
     `pays` = (`total_maal` + `fee` + `extras` - `own_maal` × `players`) × `multiplier` + `carried`.
@@ -34,25 +34,25 @@ def total_maal(result: RoundResult) -> int:
     return sum(player.counted_maal for player in result.players)
 
 
-def reckon(result: RoundResult) -> tuple[Reckoning, ...]:
+def breakdowns(result: RoundResult) -> tuple[Breakdown, ...]:
     """For everyone but the winner, who collects what the others pay.
 
     >>> from scoring import Player, Round, score_round
     >>> players = Player("Asha", "seen", maal=10), Player("Bikash", "seen", maal=5), Player("Chandra", "unseen")
-    >>> [(one.total_maal, one.fee, one.own_maal, one.pays) for one in reckon(score_round(Round(players, "Asha")))]
+    >>> [(one.total_maal, one.fee, one.own_maal, one.pays) for one in breakdowns(score_round(Round(players, "Asha")))]
     [(15, 3, 5, 3), (15, 10, 0, 25)]
     """
     losers = (one for one in result.players if one.name != result.round.winner and (one.player.dealt_in or one.items))
-    return tuple(_reckon(loser, result) for loser in losers)
+    return tuple(_breakdown(loser, result) for loser in losers)
 
 
-def _reckon(loser: PlayerResult, result: RoundResult) -> Reckoning:
+def _breakdown(loser: PlayerResult, result: RoundResult) -> Breakdown:
     def charges(*codes: str) -> tuple[Item, ...]:
         return tuple(Item(item.code, -item.points, item.values) for item in loser.items if item.code in codes)
 
     round_, pays = result.round, -loser.net
     payer, payee = (loser.name, round_.winner) if pays > 0 else (round_.winner, loser.name)
-    return Reckoning(
+    return Breakdown(
         name=loser.name,
         total_maal=total_maal(result) if loser.player.dealt_in else 0,
         fee=total(charges(*_FEES)),

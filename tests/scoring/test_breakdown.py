@@ -3,7 +3,7 @@ import random
 import pytest
 
 from scoring import Player, Round, Rules, score_round
-from scoring.reckoning import reckon
+from scoring.breakdown import breakdowns
 
 
 def random_round(rng):
@@ -28,7 +28,7 @@ def test_the_sum_as_it_is_said_gives_every_net(seed):
     for _ in range(200):
         result = score_round(random_round(rng))
         handed = dict.fromkeys(result.nets, 0)
-        for one in reckon(result):
+        for one in breakdowns(result):
             extras = sum(item.points for item in one.extras)
             said = (one.total_maal + one.fee + extras - one.own_maal * one.players) * one.multiplier + one.carried
             assert said == one.pays
