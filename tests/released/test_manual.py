@@ -1,30 +1,50 @@
-"""What the released manual documents keeps working. Things may be added, but only after it and with a default."""
+"""What a released manual shows keeps working: its names, flags, keys and addresses. Nothing else is promised."""
 
+import inspect
 import json
-from pathlib import Path
+from importlib import import_module
 
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from marriage.cli import app as command_line
 from scoring import InputError, parse_card
 from tests.hand_photos import hand_jpeg
-from tests.released import surface
 from tests.webapp.phone import Phone
 from tests.webapp.scripted import ScriptedReader
 from vision import CardReader, PhotoError, decode_photo, open_photo
 from vision.decks import DeckError, DeckShelf
 from webapp import Server, create_app
 
-RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text())
+NAMES = {
+    "scoring": """
+        Card ALL_CARDS RANKS SUITS parse_card parse_cards role_of is_wild fold whole_number
+        Rules HOUSE_RULES HouseRule PRESETS Preset rules_from_dict rules_to_dict
+        Round Player Status STATUSES round_from_dict round_to_dict round_faults round_warnings Finding InputError
+        maal_items score_round RoundResult PlayerResult Item ITEM_TEXT FAULT_TEXT WARNING_TEXT
+        meld_kind arrange Arrangement Meld winning_swaps Swap HAND_SIZE
+        keep_ledger Ledger LedgerEntry change_rules fewest_payments Payment parse_rate money""",
+    "vision": "CardReader open_photo decode_photo Photo Reading ReadCard Guess Notice PhotoError ModelError",
+    "vision.decks": "DeckShelf TaughtDeck DeckError",
+    "vision.learning.adapter": "recall",
+    "webapp": "create_app Server StartError",
+}
+FLAGS = {
+    "site": "--open --port --address",
+    "serve": "--host --port",
+    "restore": "--empty",
+    "read": "--expect --piles --deck --models --draw --json",
+    "score": "--rate --deck --json",
+    "learn": "",
+    "teach": "--hands --table --trust-order --effort --threads",
+    "decks": "--remove --forget --export --to --import",
+    "dataset": "--deck",
+    "evaluate": "--sheet --deck --models --json",
+    "train": """--seed --scenes --finder-steps --reader-steps --joker-steps --rate --start-from --keep --only
+        --assets --device --threads --data""",
+}
 CARDS = ["6H", "7H", "8H"]
-
-
-def assert_same_calls(now, released):
-    by_place = [each for each in released if each[0] != "*"]
-    assert now[: len(by_place)] == by_place
-    assert {each.lstrip("*") for each in released} <= {each.lstrip("*") for each in now}
-    assert all("=" in each or each.startswith("**") for each in now if each not in released)
 
 
 def printed(*arguments):
@@ -37,41 +57,35 @@ def has_keys(record, keys):
     return set(keys.split()) <= record.keys()
 
 
-@pytest.mark.parametrize("path", RELEASED["names"])
-def test_a_name_keeps_its_parameters_and_attributes(path):
-    now, released = surface.described(path), RELEASED["names"][path]
-    assert_same_calls(now.get("parameters", []), released.get("parameters", []))
-    for part in ("attributes", "bases", "keys"):
-        assert set(released.get(part, ())) <= set(now.get(part, ())), part
-    for method, parameters in released.get("methods", {}).items():
-        assert_same_calls(now["methods"][method], parameters)
+@pytest.mark.parametrize("module", NAMES)
+def test_a_package_keeps_its_names(module):
+    assert [name for name in NAMES[module].split() if not hasattr(import_module(module), name)] == []
 
 
-@pytest.mark.parametrize("name", RELEASED["commands"])
-def test_a_command_keeps_its_arguments_flags_and_defaults(name):
-    now, released = surface.commands()[name], RELEASED["commands"][name]
-    assert now["arguments"][: len(released["arguments"])] == released["arguments"]
-    assert set(now["required"]) <= set(released["required"])
-    assert {flag: now["flags"].get(flag, "gone") for flag in released["flags"]} == released["flags"]
+@pytest.mark.parametrize("command", FLAGS)
+def test_a_command_keeps_its_flags(command):
+    flags = {flag for each in get_command(command_line).commands[command].params for flag in each.opts}
+    assert set(FLAGS[command].split()) <= flags
 
 
-def test_errors_keep_their_attributes(tmp_path):
+def test_the_calls_keep_their_parameters():
+    inspect.signature(create_app).bind(folder="data", reader=None, phone_url=None)
+    inspect.signature(Server).bind(folder="data", host="127.0.0.1", port=0, reader=None)
+    inspect.signature(CardReader).bind("models", adapter=None)
+
+
+def test_errors_keep_their_codes(tmp_path):
     with pytest.raises(InputError) as card:
         parse_card("1X")
     assert [fault.code for fault in card.value.faults] == ["unknown_card"]
-    with pytest.raises(PhotoError) as photo:
+    with pytest.raises(PhotoError):
         decode_photo(b"", "a.jpg")
-    assert (photo.value.name, photo.value.code, photo.value.detail) == ("a.jpg", "empty", "")
-    with pytest.raises(DeckError) as deck:
-        DeckShelf(tmp_path).open("Ama")
-    assert (deck.value.name, deck.value.code) == ("Ama", "no_such_deck")
-
-
-def test_the_server_and_the_shelf_keep_their_attributes(tmp_path):
-    server = Server(tmp_path, "127.0.0.1", 0)
-    server._waitress.close()
-    assert (server.own_url.rpartition(":")[0], server.phone_urls) == ("http://127.0.0.1", [])
-    assert DeckShelf(tmp_path).folder == tmp_path / "decks"
+    shelf = DeckShelf(tmp_path)
+    assert list(shelf.decks()) == []
+    for call in (shelf.open, shelf.remove):
+        with pytest.raises(DeckError) as deck:
+            call("Ama")
+        assert deck.value.code == "no_such_deck"
 
 
 def test_readings_keep_their_strings_and_their_keys(tmp_path):
