@@ -7,13 +7,10 @@ import typer
 
 # Controls but tab and newline, the marks that reorder or break a line, and halves of characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_IN_ASCII = str.maketrans("♠♥♦♣×", "SHDCx")
 
 
 def say(text: object = "", *, err: bool = False) -> None:
     """What is unsafe, or missing from the output's encoding, is shown as an escape such as \\u202e."""
     shown = _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    if not encoding.lower().startswith("utf"):
-        shown = shown.translate(_IN_ASCII).encode(encoding, "backslashreplace").decode(encoding)
-    typer.echo(shown, err=err)
+    typer.echo(shown.encode(encoding, errors="backslashreplace").decode(encoding), err=err)

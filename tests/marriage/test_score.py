@@ -148,7 +148,7 @@ def test_a_round_without_photos_loads_no_reader_and_prints_on_a_western_console(
     }
     done = subprocess.run([sys.executable, "-c", program, "score", "round.json"], capture_output=True, env=environment)
     assert done.returncode == 0, done.stderr
-    assert b"poplu x 2 (5C 5C)" in done.stdout
+    assert "poplu × 2 (5\\u2663 5\\u2663)" in done.stdout.decode("cp1252")
 
 
 @pytest.mark.parametrize("mark", ["\u202e", "\u2067", "\u2028"])
