@@ -57,6 +57,13 @@ def test_only_addresses_that_a_phone_can_reach_are_shown(monkeypatch):
     assert not network.is_own("10.0.0.6")
 
 
+def test_links_are_of_the_ip_version_that_is_served(monkeypatch):
+    plug_in(monkeypatch, {"lo": ("::1", 0, 0), "a": ("fe80::5", 0, 2), "b": ("fd00::5", 0, 0), "c": "10.0.0.5"})
+    assert (network.phone_hosts("::"), network.own_host("::")) == (["fd00::5"], "::1")
+    assert (network.phone_hosts("0.0.0.0"), network.own_host("0.0.0.0")) == (["10.0.0.5"], "localhost")
+    assert (network.is_own("fd00::5"), network.is_own("fd00::6")) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("home", "virtual"),
     [
