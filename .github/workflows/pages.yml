@@ -1,4 +1,5 @@
-# Publishes the phone's site. First choose "GitHub Actions" as the source under Settings, Pages.
+# Publishes the phone's site, once .ci/run has passed.
+# First choose "GitHub Actions" as the source under Settings, Pages.
 name: Publish the site
 
 on:
@@ -14,7 +15,11 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  checks:
+    uses: ./.github/workflows/checks.yml
+
   publish:
+    needs: checks
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -25,16 +30,23 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: astral-sh/setup-uv@v7
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: uv venv --python 3.13 && uv pip install -c requirements.lock -e ".[site]"
-      - run: uv run --no-sync marriage site site
+      - name: Build the site
+        run: |
+          flags=()
+          for relay in ${RELAYS//,/ }; do
+            [ "$relay" = none ] || flags+=(--relay "$relay")
+          done
+          uv run --no-sync marriage site site "${flags[@]}"
         env:
+          RELAYS: ${{ vars.MARRIAGE_RELAYS || 'wss://relay.damus.io wss://nos.lol wss://relay.primal.net' }}
           MARRIAGE_ADDRESS: ${{ vars.MARRIAGE_ADDRESS || steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
