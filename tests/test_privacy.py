@@ -100,18 +100,29 @@ def test_reading(watcher):
     assert (watcher.written_outside("drawn"), watcher.connections()) == ([], [])
 
 
+@contextmanager
+def evening_on_a_server(watcher):
+    with watcher.running(*MARRIAGE, "serve", "--host=127.0.0.1", "--port=0") as server:
+        url = next(line.split()[-1] for line in server.stdout if line.startswith("On this computer"))
+        yield Phone.on_server(url).start_evening()
+
+
 def test_serving(watcher):
     grain = np.random.default_rng(0).integers(0, 16, (1500, 2000, 3), np.uint8)
     photo = encoded(hand_pixels(CARDS) | grain, quality=98)
     assert len(photo) > 1_000_000, "large enough that servers would spool it to a file"
-    with watcher.running(*MARRIAGE, "serve", "--host=127.0.0.1", "--port=0") as server:
-        url = next(line.split()[-1] for line in server.stdout if line.startswith("On this computer"))
-        phone = Phone.on_server(url).start_evening()
+    with evening_on_a_server(watcher) as phone:
         phone.start_round()
         phone.tap("[data-player=Asha] form[data-photo]", photo=("hand.jpg", photo))
         phone.tap("#confirm")
         for export in ("evening.json", "evening.csv", "hands.zip"):
             phone.client.get(phone.table + export).raise_for_status()
+    assert (watcher.written_outside(), watcher.connections()) == ([], [])
+
+
+@pytest.mark.training
+def test_serving_the_teaching_page(watcher):
+    with evening_on_a_server(watcher) as phone:
         open_teaching(phone)
         assert send_suit(phone, "spades").status_code == 200
     assert (watcher.written_outside(), watcher.connections()) == ([], [])

@@ -3,6 +3,7 @@
 The laptop has a host name that is not localhost, which browsers trust with features that a home network never gets.
 """
 
+import math
 import os
 import shutil
 import time
@@ -17,6 +18,7 @@ from tests.webapp.site import FileHost
 HOST = "laptop.test"
 PATIENCE_MS = 90_000
 DOUBLE_TAP_SECONDS = 0.45  # Chromium counts two taps in one place within 0.4 s as a double tap, which the page drops
+DOUBLE_TAP_PX = 60  # twice what the page and Chromium take for one place
 
 _FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost",
@@ -36,6 +38,14 @@ _IN_VIEW = """async (element) => {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const shows = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
   return scrollY === 0 && left >= 0 && right <= innerWidth && shows(top + 2) && shows(bottom - 2);
+}"""
+
+# Where a tap will land, unless Playwright has to scroll first.
+_TAP_POINT = """(element) => {
+  const [box, ...otherLines] = element.getClientRects();
+  if (!box || otherLines.length || box.top < 0 || box.bottom > innerHeight) return null;
+  const point = [box.left + box.width / 2, box.top + box.height / 2];
+  return element.contains(document.elementFromPoint(...point)) ? point : null;
 }"""
 
 
@@ -71,7 +81,7 @@ class BrowserPhone:
         self.page = self.context.new_page()
         self._scripted = options.get("java_script_enabled", True)
         self.taps = self._tapped_at = 0
-        self.scrolled_to = None
+        self.scrolled_to = self._tapped_point = None
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", lambda line: "Content Security" in line.text and self.problems.append(line.text))
@@ -91,7 +101,7 @@ class BrowserPhone:
     def tap(self, selector):
         self.taps += 1
         self._look_for(selector)
-        time.sleep(max(0, self._tapped_at + DOUBLE_TAP_SECONDS - time.monotonic()))
+        self._avoid_double_tap(selector)
         self(selector).first.tap()
         self._tapped_at = time.monotonic()
         self._settle()
@@ -122,6 +132,12 @@ class BrowserPhone:
     def _look_for(self, selector):
         if self.scrolled_to is not None and not self.in_view(f"{selector} >> nth=0"):
             self.scrolled_to.append(selector)
+
+    def _avoid_double_tap(self, selector):
+        last, point = self._tapped_point, self(selector).first.evaluate(_TAP_POINT)
+        if not (last and point and math.dist(last, point) > DOUBLE_TAP_PX):
+            time.sleep(max(0, self._tapped_at + DOUBLE_TAP_SECONDS - time.monotonic()))
+        self._tapped_point = point
 
     def _settle(self):
         expect(self("html.scripted body:not([data-busy])" if self._scripted else "main")).to_be_attached()

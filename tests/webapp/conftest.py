@@ -6,9 +6,8 @@ from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.phone import Phone
 from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import ScriptedReader
-from tests.webapp.site import FileHost, build_changed, with_scripted_reader
+from tests.webapp.site import FileHost, shared_site, with_scripted_reader
 from webapp import create_app
-from webapp.hosts.phone.site.build import build_site
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +37,7 @@ def other(app, phone):
     return Phone.on_app(app, "192.0.2.8").join(phone)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with chromium() as running:
         yield running
@@ -53,14 +52,12 @@ def server(tmp_path):
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    build_site(folder)
-    return folder
+    return shared_site(tmp_path_factory, "site")
 
 
 @pytest.fixture(scope="session")
 def scripted_site(tmp_path_factory):
-    return build_changed(tmp_path_factory.mktemp("scripted-site"), with_scripted_reader)
+    return shared_site(tmp_path_factory, "scripted-site", with_scripted_reader)
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 """The phone's static site, and a file host for it that can be stopped and made to misbehave."""
 
 import ast
+import os
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.webapp import scripted
 from webapp.hosts.phone.site import own_files
@@ -34,6 +36,18 @@ def build_changed(folder, *changes):
         patch.setattr(own_files, "shell", lambda: shell)
         build_site(folder)
     return folder
+
+
+def shared_site(tmp_path_factory, name, *changes):
+    """Built once in a run, by the first worker to ask for this name. Tests must not write to it."""
+    run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run = run.parent
+    if not (run / name).exists():
+        with FileLock(run / "sites.lock"):  # one for all sites, so that only the first build fills the cache
+            if not (run / name).exists():
+                build_changed(tmp_path_factory.mktemp("building"), *changes).rename(run / name)
+    return run / name
 
 
 def with_scripted_reader(app, _shell):

@@ -2,7 +2,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.webapp.browser import BrowserPhone, chromium
+from tests.webapp.browser import BrowserPhone
 from tests.webapp.phone import NAMES, Phone
 from tests.webapp.process import ServerProcess
 from tests.webapp.teaching import store_suits, suit_jpeg
@@ -10,8 +10,8 @@ from tests.webapp.teaching import store_suits, suit_jpeg
 pytestmark = pytest.mark.browser
 
 
-def test_doubts_and_news_are_on_screen_where_the_player_is(tmp_path):
-    with ServerProcess(tmp_path) as server, chromium() as browser:
+def test_doubts_and_news_are_on_screen_where_the_player_is(tmp_path, browser):
+    with ServerProcess(tmp_path) as server:
         other = Phone.on_server(server.url).start_evening(NAMES)
         phone = BrowserPhone(browser, server)
         phone.page.set_viewport_size({"width": 360, "height": 640})
