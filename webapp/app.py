@@ -12,7 +12,7 @@ from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
 from vision.errors import MAX_BYTES
-from webapp.game.refusal import Forbidden
+from webapp.book.refusal import Forbidden
 from webapp.store import database, log, tables
 from webapp.views import (
     book,

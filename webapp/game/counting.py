@@ -8,7 +8,7 @@ import scoring
 from scoring import Card, Rules
 from scoring.maal import cards_outside_tunnelas, marriages_in
 from scoring.melds.arrangement import photographed_sizes
-from webapp.game.refusal import Outdated
+from webapp.book.refusal import Outdated
 from webapp.records.hand import Hand, Recount
 from webapp.records.table import Entry, TableRound
 

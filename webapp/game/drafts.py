@@ -2,7 +2,7 @@
 
 from webapp.game import ledger
 from webapp.game.editing import Seat
-from webapp.game.refusal import Missing, Outdated
+from webapp.book.refusal import Missing, Outdated
 from webapp.records.log import Logged
 from webapp.records.table import Entry, Table, TableRound
 from webapp.store import log, rounds

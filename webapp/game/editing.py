@@ -9,7 +9,7 @@ from scoring import Card, Rules
 from scoring.melds.arrangement import DUBLI_WINNER_SIZES, DUBLIS_TO_SHOW
 from vision.options import ReadOptions
 from webapp.game import counting
-from webapp.game.refusal import Missing, Outdated, Refused
+from webapp.book.refusal import Missing, Outdated, Refused
 from webapp.records.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard, Place, ReadPhoto
 from webapp.records.table import Entry, TableRound
 

@@ -7,7 +7,7 @@ import scoring
 from scoring import Card, Finding, Rules, Status
 from webapp.game import counting, ledger, review
 from webapp.game.counting import Progress
-from webapp.game.refusal import Outdated
+from webapp.book.refusal import Outdated
 from webapp.records.hand import Recount
 from webapp.records.table import Entry, Table, TableRound
 from webapp.store.database import Db

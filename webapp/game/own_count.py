@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from scoring import Card, Rules
 from webapp.game import counting, ledger
 from webapp.game.editing import Seat
-from webapp.game.refusal import Missing, Refused
+from webapp.book.refusal import Missing, Refused
 from webapp.records.hand import Hand, ReadPhoto
 from webapp.records.table import Entry, Table, TablePlayer, TableRound
 from webapp.store import scratch

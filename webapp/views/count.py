@@ -8,7 +8,7 @@ from werkzeug import Response
 from webapp.game import access
 from webapp.game.editing import Seat
 from webapp.game.own_count import NEW, OwnCount
-from webapp.game.refusal import Missing
+from webapp.book.refusal import Missing
 from webapp.records.book import RuleSet
 from webapp.store import tables
 from webapp.web import forms, hand_pages, rules_form

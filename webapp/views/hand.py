@@ -9,7 +9,7 @@ from webapp.game import drafts, ledger
 from webapp.game.actions import hand as actions
 from webapp.game.actions import round as round_actions
 from webapp.game.editing import Seat
-from webapp.game.refusal import Outdated
+from webapp.book.refusal import Outdated
 from webapp.store import rounds
 from webapp.web import forms, hand_pages
 from webapp.web.context import act, current_table, db, host, shelf, watching

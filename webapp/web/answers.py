@@ -5,7 +5,7 @@ from http import HTTPStatus
 from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 
-from webapp.game.refusal import Forbidden, Missing, NeedsConsent, Outdated, Overtaken, Refused
+from webapp.book.refusal import Forbidden, Missing, NeedsConsent, Outdated, Overtaken, Refused
 from webapp.web.context import current_table
 from webapp.words import actions
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import scoring
 from scoring.formats.amounts import parse_amount
-from webapp.game.refusal import Overtaken, Refused
+from webapp.book.refusal import Overtaken, Refused
 from webapp.records.hand import CARDS
 from webapp.records.log import Logged
 from webapp.words import (

@@ -1,10 +1,10 @@
-"""What may be a player's name, or a title."""
+"""What may be a person's name, or a title."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import scoring
-from webapp.game.refusal import Refused
+from webapp.book.refusal import Refused
 
 MAX_PLAYERS = 20
 MAX_NAME = 30
@@ -14,31 +14,22 @@ MAX_CURRENCY = 8
 
 def short_text(text: str, most: int) -> str:
     """One line, without the control characters that could reorder or hide what follows it."""
-    visible = "".join(char for char in " ".join(text.split()) if not _is_control(char))
+    visible = "".join(char for char in " ".join(text.split()) if not is_control(char))
     line = unicodedata.normalize("NFC", visible).strip()
     if len(line) > most:
         raise Refused("too_long", text=line[:most], n=most)
     return line
 
 
-def player_name(text: str, taken: Iterable[str] = ()) -> str:
+def person_name(text: str, taken: Iterable[str] = ()) -> str:
     name = short_text(text, MAX_NAME)
-    if not scoring.fold(name):
+    if not scoring.name_key(name):
         raise Refused("no_name")
-    if scoring.fold(name) in map(scoring.fold, taken):
+    if scoring.name_key(name) in map(scoring.name_key, taken):
         raise Refused("same_name", name=name)
     return name
 
 
-def player_names(typed: Sequence[str]) -> list[str]:
-    if not 2 <= len(typed) <= MAX_PLAYERS:
-        raise Refused("table_size", n=MAX_PLAYERS)
-    names: list[str] = []
-    for text in typed:
-        names.append(player_name(text, names))
-    return names
-
-
-def _is_control(char: str) -> bool:
+def is_control(char: str) -> bool:
     joiners = "\u200c\u200d"  # Devanagari and emoji are spelt with these
     return unicodedata.category(char) in ("Cc", "Cf", "Cs") and char not in joiners

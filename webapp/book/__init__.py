@@ -1,0 +1,1 @@
+"""A book is a set of changes, and all else is derived from them. No Flask, no SQL and no translated text."""
