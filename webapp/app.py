@@ -1,46 +1,31 @@
 """Puts the Flask app together."""
 
+import secrets
 import sqlite3
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, current_app, g, request
 from flask_wtf import CSRFProtect  # type: ignore[import-untyped]
 from werkzeug.routing import IntegerConverter
 
 from vision.decks import DeckShelf
 from vision.errors import MAX_BYTES
 from webapp.book.refusal import Forbidden
-from webapp.store import database, log, tables
-from webapp.views import (
-    book,
-    carpet,
-    count,
-    deck,
-    hand,
-    history,
-    home,
-    links,
-    photos,
-    players,
-    preferences,
-    round,
-    settings,
-    settle,
-    statistics,
-    storage,
-    table,
-)
-from webapp.views import log as log_screen
-from webapp.web import answers, context, errors, templating, upkeep
+from webapp.store import books, database
+from webapp.store.photo_files import PhotoStore
+from webapp.views import log, preferences
+from webapp.web import acting, answers, context, errors, templating, upkeep
 from webapp.web.device import Sessions, device
 from webapp.web.host import Host
 
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
+_SCREENS = (preferences,)
+_SCREENS_OF_AN_EVENING = (log,)
 _NOT_FOR_WATCHERS = {"deck", "links", "teach"}
 _HEADERS = {
     "Content-Security-Policy": (
@@ -61,8 +46,13 @@ def build_app(folder: Path, host: Host) -> Flask:
 def open_folder(app: Flask, folder: Path) -> None:
     path = folder / database.FILE_NAME
     keeper = upkeep.Upkeep(path, laptop=app.extensions["host"].shared)
-    app.config.update(DATABASE=path, SECRET_KEY=keeper.open())
-    app.extensions.update(shelf=DeckShelf(folder), upkeep=keeper)
+    app.config.update(DATABASE=path, SECRET_KEY=keeper.open(), RUN=secrets.token_hex(2))
+    app.extensions.update(shelf=DeckShelf(folder), photos=PhotoStore(folder), upkeep=keeper)
+
+
+def close_folder(app: Flask) -> None:
+    with app.app_context():
+        context.close_db()
 
 
 def app_without_data(host: Host) -> Flask:
@@ -85,7 +75,7 @@ def app_without_data(host: Host) -> Flask:
     host.register(app)
     app.before_request(_begin)
     app.after_request(_add_headers)
-    app.teardown_request(context.close_db)
+    app.teardown_request(context.release_db)
     return app
 
 
@@ -95,25 +85,9 @@ class _IdConverter(IntegerConverter):
 
 def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
-    for screen in (home, count, storage, preferences):
+    for screen in _SCREENS:
         app.register_blueprint(screen.views)
-    of_a_table = (
-        book,
-        carpet,
-        deck,
-        hand,
-        history,
-        links,
-        log_screen,
-        photos,
-        players,
-        round,
-        settings,
-        settle,
-        statistics,
-        table,
-    )
-    for screen in of_a_table:
+    for screen in _SCREENS_OF_AN_EVENING:
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 
     @app.url_value_preprocessor
@@ -128,21 +102,24 @@ def _register_views(app: Flask) -> None:
 
 
 def _begin() -> None:
-    """Opening a table's link joins it. The page is then drawn from one moment's data."""
+    """Opening an evening's link joins its book. The page is then drawn from one moment's data."""
     if "secret" not in g:
-        if request.blueprint == "home":
-            g.latest_action = log.latest_id(context.db())
         return
-    # Actions check this too, but not every form is one.
-    if context.watching() and (request.method == "POST" or _NOT_FOR_WATCHERS & set(request.blueprints)):
-        raise Forbidden("watching")
-    if request.method == "POST":
-        return
-    if request.endpoint != "table.pulse":
-        with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
-            tables.join(context.db(), context.current_table().id, device(), watching=context.watching())
     context.db().execute("BEGIN")
-    g.latest_action = log.latest_id(context.db())
+    table, posted = context.current_table(), request.method == "POST"
+    is_open = current_app.view_functions[request.endpoint or ""] in context.OPEN_TO_WATCHERS
+    if context.watching() and not is_open and (posted or _NOT_FOR_WATCHERS & set(request.blueprints)):
+        raise Forbidden("watching")
+    if posted:
+        acting.check_not_restored()
+        context.db().rollback()  # reading a photo takes long, and must not hold up the others
+    elif context.host().shared and request.endpoint != "table.pulse":
+        context.db().rollback()
+        with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
+            books.join(context.db(), table.kept.id, device(), watching=context.watching())
+        context.db().execute("BEGIN")
+        g.pop("table")
+        context.current_table()
 
 
 def _add_headers(response: Response) -> Response:

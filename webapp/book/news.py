@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from webapp.book import questions, statements
 from webapp.book.book import Book
+from webapp.book.changes import Change
 from webapp.book.evening import Evening
 from webapp.book.statements import Balances
 
@@ -12,11 +13,11 @@ from webapp.book.statements import Balances
 class News(NamedTuple):
     """`counts` has `rounds`, `corrected`, `taken_back`, `payments`, `payments_taken_back`, `deleted` and `questions`.
 
-    `senders` are the names on the new changes, or else their devices' first four characters.
+    `senders` has one new change by each author.
     """
 
     changes: int
-    senders: list[str]
+    senders: list[Change]
     evenings: list[Evening]
     counts: Counter[str]
     moves: Balances
@@ -39,6 +40,6 @@ def news(before: Book, after: Book) -> News:
         deleted=len(old_evenings - new_evenings),
         questions=sum(one.key not in asked for one in questions.questions(after)),
     )
-    senders = list(dict.fromkeys(one.by or one.device[:4].upper() for one in new if one.counter))
+    senders = list({(one.by, one.device): one for one in new if one.counter}.values())
     evenings = [evening for evening in after.evenings if evening.id not in old_evenings]
     return News(len(new), senders, evenings, +counts, statements.moves(before, after))

@@ -135,7 +135,7 @@ def contents(backup: Backup) -> Contents | None:
 
 
 def _contents(db: Db) -> Contents:
-    query = "SELECT (SELECT count(*) FROM tables), (SELECT count(*) FROM rounds WHERE state = 'scored')"
+    query = "SELECT (SELECT count(*) FROM evenings), (SELECT count(DISTINCT subject) FROM changes WHERE kind = 'round')"
     return Contents(*db.execute(query).fetchone())
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from webapp.store import limits
 
 FILE_NAME = "evenings.sqlite3"
-SCHEMA_VERSION = 2
-"""Kept in `PRAGMA user_version`. `schema_N.sql` takes a file from version N - 1 to N."""
+SCHEMA_VERSION = 3
+"""Kept in `PRAGMA user_version`."""
+_SCHEMA = ("schema.sql", "entry.sql")
 
 Db = sqlite3.Connection
 
@@ -56,10 +57,9 @@ def _upgrade(db: Db, path: Path) -> None:
             f"{path}: written by a newer Marriage Scorer (schema {found}; this one reads up to {SCHEMA_VERSION})"
         )
     if found == 0:
-        db.execute("PRAGMA auto_vacuum = FULL")  # deleting an evening gives its space back
-    for version in range(found + 1, SCHEMA_VERSION + 1):
-        script = (files("webapp.store") / f"schema_{version}.sql").read_text(encoding="utf-8")
-        db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {version}; COMMIT;")
+        db.execute("PRAGMA auto_vacuum = FULL")  # erasing a book gives its space back
+        script = "".join((files("webapp.store") / name).read_text(encoding="utf-8") for name in _SCHEMA)
+        db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
 
 
 def signing_key(db: Db) -> str:
@@ -67,3 +67,9 @@ def signing_key(db: Db) -> str:
     if db.execute(query).fetchone() is None:
         db.execute("INSERT OR IGNORE INTO settings VALUES ('signing_key', ?)", (secrets.token_hex(32),))
     return str(db.execute(query).fetchone()[0])
+
+
+def restores(db: Db) -> str:
+    """Differs after each restore of a backup, so that pages from before it can be told."""
+    row = db.execute("SELECT value FROM settings WHERE name = 'restores'").fetchone()
+    return str(row[0]) if row else ""

@@ -1,25 +1,43 @@
 """House rules that have been saved under a name."""
 
+import json
+from typing import NamedTuple
+
+import scoring
 from scoring import Rules
-from webapp.records.book import RuleSet
-from webapp.records.table import Table
+from webapp.book import names
+from webapp.book.refusal import Refused
 from webapp.store.database import Db
-from webapp.store.tables import rules_from_json, rules_to_json
+
+MOST = 20
 
 
-def known_to(db: Db, device: str | None) -> list[RuleSet]:
-    """Those that a device saved, or that were saved at a table that it plays at. With None, all."""
-    rows = db.execute(
-        """SELECT * FROM rule_sets WHERE :device IS NULL OR device = :device
-        OR table_id IN (SELECT table_id FROM members WHERE device = :device AND NOT watching) ORDER BY id""",
-        {"device": device},
-    )
-    return [RuleSet(row["id"], row["name"], rules_from_json(row["rules"])) for row in rows]
+class RuleSet(NamedTuple):
+    id: int
+    name: str
+    rules: Rules
 
 
-def add(db: Db, table: Table, device: str, name: str, rules: Rules) -> None:
-    query = "INSERT INTO rule_sets (table_id, device, name, rules) VALUES (?, ?, ?, ?)"
-    db.execute(query, (table.id, device, name, rules_to_json(rules)))
+def known_to(db: Db, browser: str, *, owner: bool) -> list[RuleSet]:
+    """Those that a browser saved, or that were saved in a book that it plays in."""
+    query = """SELECT id, name, rules FROM rule_sets WHERE :owner OR browser = :browser
+        OR book_id IN (SELECT book_id FROM members WHERE browser = :browser AND NOT watching) ORDER BY id"""
+    rows = db.execute(query, {"browser": browser, "owner": owner})
+    return [RuleSet(key, name, scoring.rules_from_dict(json.loads(rules))) for key, name, rules in rows]
+
+
+def save(db: Db, browser: str, typed: str, rules: Rules, book_id: int | None, *, owner: bool) -> None:
+    """They replace any that the browser knows by that name."""
+    name, known = names.short_text(typed, names.MAX_NAME), known_to(db, browser, owner=owner)
+    if not scoring.fold(name):
+        raise Refused("no_rules_name")
+    replaced = [one for one in known if scoring.fold(one.name) == scoring.fold(name)]
+    if len(known) >= MOST and not replaced:
+        raise Refused("too_many_rule_sets", most=MOST)
+    for old in replaced:
+        delete(db, old)
+    text = json.dumps(scoring.rules_to_dict(rules))
+    db.execute("INSERT INTO rule_sets VALUES (NULL, ?, ?, ?, ?)", (book_id, browser, name, text))
 
 
 def delete(db: Db, rule_set: RuleSet) -> None:

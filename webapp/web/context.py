@@ -1,34 +1,45 @@
-"""What a request works with: the database, its table, and the way to carry out an action."""
+"""What a request works with: the database, the host, and the evening in its address."""
 
-import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import cast
+from typing import TypeVar, cast
 
-from flask import abort, current_app, g, redirect, session, url_for
+from flask import abort, current_app, g
 
-from scoring import whole_number
 from vision.decks import DeckShelf
-from webapp.game.action import Action, Answer, Arguments, Sender
-from webapp.records.book import Book
-from webapp.records.table import Table
-from webapp.store import books, database, log, tables
+from webapp.store import books, database, rule_sets, tables
+from webapp.store.books import Kept
 from webapp.store.database import Db
-from webapp.web import forms
+from webapp.store.photo_files import PhotoStore
+from webapp.store.rule_sets import RuleSet
+from webapp.store.tables import Table
 from webapp.web.device import device
 from webapp.web.host import Host
 
+View = TypeVar("View", bound=Callable[..., object])
+
+OPEN_TO_WATCHERS: set[object] = set()
+
 
 def db() -> Db:
+    """A phone, which answers one request at a time, keeps its connection."""
     if "db" not in g:
-        g.db = database.connect(current_app.config["DATABASE"])
-    connection: Db = g.db
-    return connection
+        g.db = current_app.extensions.pop("db", None) or database.connect(current_app.config["DATABASE"])
+    return cast(Db, g.db)
 
 
-def close_db(_error: BaseException | None) -> None:
-    if "db" in g:
-        g.pop("db").close()
+def release_db(error: BaseException | None) -> None:
+    if "db" in g and not host().shared and error is None:
+        g.db.rollback()
+        current_app.extensions["db"] = g.pop("db")
+    elif "db" in g:
+        close_db()
+
+
+def close_db() -> None:
+    g.pop("table", None)
+    if connection := g.pop("db", None) or current_app.extensions.pop("db", None):
+        connection.close()
 
 
 def host() -> Host:
@@ -39,52 +50,70 @@ def shelf() -> DeckShelf:
     return cast(DeckShelf, current_app.extensions["shelf"])
 
 
+def photo_store() -> PhotoStore:
+    return cast(PhotoStore, current_app.extensions["photos"])
+
+
 def current_table() -> Table:
-    """The table whose secret is in the address."""
-    return tables.by_secret(db(), g.secret) or abort(404)
-
-
-def current_book() -> Book:
-    """The book of the table in the address. Without one, the player is sent to where one is started."""
-    return books.by_id(db(), current_table().book_id) or abort(redirect(url_for("book.show")))
+    """The evening whose secret is in the address."""
+    if "table" not in g:
+        g.table = tables.by_secret(db(), g.secret) or abort(404)
+    return cast(Table, g.table)
 
 
 def watching() -> bool:
-    """Whether the address is a table's link for watching only."""
-    if "watching" not in g:
-        g.watching = "secret" in g and tables.is_watch_secret(db(), g.secret)
-    return bool(g.watching)
+    """Whether this came by the laptop's link for watching, or the phone only watches the book."""
+    return "secret" in g and (g.secret != current_table().secret or current_table().kept.watching)
 
 
-def act(action: Action[Arguments, Answer], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-    """Carry out one action, as this request's. It is on disk before the phone is answered."""
-    return action(db(), sender(), *args, **kwargs)
+def open_to_watchers(view: View) -> View:
+    """For a form that changes no book."""
+    OPEN_TO_WATCHERS.add(view)
+    return view
 
 
-def sender() -> Sender:
-    seen, _dot, page = forms.field("seen").partition(".")
-    return Sender(
-        device=device(),
-        key=forms.form_key(),
-        seen=min(whole_number(seen) or 0, log.latest_id(db())),
-        tab=forms.digest((device(), forms.field("tab") or page or forms.form_key())),
-        secret=g.get("secret", ""),
-        who=session.get("who", ""),
-        owner=host().is_owner(),
-        agreed=forms.field("agreed") == "yes",
-    )
+def may_delete(table: Table) -> bool:
+    return g.get("secret") != table.watch_secret and (host().is_owner() or device() == table.starter)
 
 
-def page_stamp() -> str:
-    """Every form sends this back, to say which page it came from and what that page knew."""
-    if "stamp" not in g:
-        g.stamp = f"{g.get('latest_action', 0)}.{secrets.token_urlsafe(9)}"
-    return str(g.stamp)
+def own_books() -> list[Kept]:
+    """Those that this browser keeps score in, the last played in first."""
+    return [books.load(db(), key) for key in books.own(db(), device(), owner=host().is_owner())]
+
+
+def last_table() -> Table | None:
+    """The evening that a new one takes its people, terms and book from."""
+    keys = books.own(db(), device(), owner=host().is_owner())
+    return next(filter(None, (tables.newest(db(), books.load(db(), key)) for key in keys)), None)
+
+
+def own_rule_sets() -> list[RuleSet]:
+    return rule_sets.known_to(db(), device(), owner=host().is_owner())
+
+
+def tidy_up(kept: Kept) -> None:
+    """A deleted evening's photos and open round go with it, whichever device deleted it."""
+    for table_id in tables.deleted(db(), kept):
+        for name in ("drafts", "photos", "suit_photos"):
+            g.orphans = db().execute(f"DELETE FROM {name} WHERE evening_id = ?", (table_id,)).rowcount or g.get(
+                "orphans"
+            )
+        host().forget_table(table_id)
 
 
 @contextmanager
-def writing() -> Iterator[Table]:
-    """A transaction for what is kept beside an evening and is no fact of it, such as photos to teach a deck from."""
-    with db():
-        db().execute("BEGIN IMMEDIATE")
-        yield current_table()
+def writing() -> Iterator[None]:
+    """One transaction, on disk before the phone is answered. Inside another, it is part of that."""
+    if g.get("writing"):
+        yield
+        return
+    db().rollback()
+    g.writing = True
+    try:
+        with db():
+            db().execute("BEGIN IMMEDIATE")
+            g.pop("table", None)
+            yield
+    finally:
+        g.writing = False
+        g.pop("table", None)

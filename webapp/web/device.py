@@ -2,13 +2,11 @@
 
 import hashlib
 import secrets
-from contextlib import suppress
+from typing import Any
 
-from flask import Flask, Request, session
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
-from itsdangerous import BadSignature
-
-_FIRST_COOKIE = "marriage"  # phones that joined under the first release still hold this one
+from flask import Flask, session
+from flask.sessions import SecureCookieSessionInterface
+from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 
 
 def device() -> str:
@@ -24,9 +22,14 @@ class Sessions(SecureCookieSessionInterface):
     def get_cookie_name(self, app: Flask) -> str:
         return f"marriage-{hashlib.sha256(str(app.secret_key).encode()).hexdigest()[:8]}"
 
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        opened, signer = super().open_session(app, request), self.get_signing_serializer(app)
-        if opened is not None and not opened and signer and _FIRST_COOKIE in request.cookies:
-            with suppress(BadSignature):
-                opened.update(signer.loads(request.cookies[_FIRST_COOKIE]))
-        return opened
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        if serializer := super().get_signing_serializer(app):
+            serializer.signer = _Timeless
+        return serializer
+
+
+class _Timeless(TimestampSigner):
+    """A cookie from before the clock was put back, or forward, is still good."""
+
+    def unsign(self, signed_value: str | bytes, max_age: int | None = None, return_timestamp: bool = False) -> Any:
+        return super().unsign(signed_value, None, return_timestamp)  # type: ignore[call-overload]

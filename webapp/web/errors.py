@@ -80,14 +80,14 @@ def _storage_failed(error: Exception) -> ResponseReturnValue:
 
 def _found_damage() -> bool:
     """Damage can also show as nonsense that SQLite hands over without a word."""
-    close_db(None)
+    close_db()
     with suppress(sqlite3.Error):
         return damage.is_damaged(upkeep().backups.score_file)
     return False
 
 
 def _damaged(error: Exception) -> ResponseReturnValue:
-    close_db(None)
+    close_db()
     keeper, owner = upkeep(), host().is_owner()
     keeper.note_damage(error)
     if owner:
@@ -123,8 +123,9 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
         return _damaged(cause)
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
     missing = _("There is nothing here. It may have been deleted.")
+    elsewhere = _("This evening is not on this phone. Ask for the family's link: it comes from Send to the family.")
     messages = {
-        404: f"{missing} " + _("Ask for the table's link again.") if host().shared else missing,
+        404: f"{missing} " + _("Ask for the table's link again.") if host().shared else elsewhere,
         413: _("Not sent: {cause}", cause=too_big()),
         500: _("Something went wrong. Try again."),
     }

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from flask import g, request, url_for
 
-from webapp.records.table import Table
+from webapp.store.tables import Table
 from webapp.web.context import host, watching
 
 

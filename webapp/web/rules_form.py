@@ -8,8 +8,8 @@ from flask import request
 
 import scoring
 from scoring import Rules
-from webapp.game.actions.settings import Settings
-from webapp.records.book import RuleSet
+from webapp.book.evening import Terms
+from webapp.store.rule_sets import RuleSet
 from webapp.web import forms
 from webapp.web.refusal import Refusal
 from webapp.words import rule_wording
@@ -31,9 +31,9 @@ def preset_of(rules: Rules, saved: Sequence[RuleSet]) -> str:
     return next((key for key, offered in _offered(saved).items() if offered == rules), OWN_RULES)
 
 
-def settings(shown: Rules, saved: Sequence[RuleSet]) -> Settings:
-    rate = scoring.parse_rate(forms.field("rate"))
-    return Settings(forms.field("name"), rate, forms.field("currency"), from_form(shown, saved))
+def terms(shown: Rules, saved: Sequence[RuleSet]) -> Terms:
+    currency = forms.field("currency")
+    return Terms(scoring.typed_rate(forms.field("rate"), currency), currency, from_form(shown, saved))
 
 
 def from_form(shown: Rules, saved: Sequence[RuleSet]) -> Rules:

@@ -13,12 +13,10 @@ from typing import cast
 
 from flask import Flask, Response, current_app, request
 
-from webapp.game import access
-from webapp.game.restoring import open_scores
 from webapp.store import damage, database, space
 from webapp.store.backups import Backup, Backups, Contents, contents
 from webapp.store.database import StorageError
-from webapp.web.context import current_table, db, host, sender
+from webapp.web.context import current_table, db, host, may_delete
 
 _PAUSE_ON_LAPTOP, _PAUSE_ON_PHONE, _FIRST_PAUSE_ON_PHONE = 2, 120, 10
 """Seconds."""
@@ -61,7 +59,7 @@ class Upkeep:
         if self._laptop and not blank:  # a phone would have to load the whole file
             self._check_and_back_up()
         try:
-            return open_scores(self._path)
+            return database.prepare(self._path)
         except StorageError as error:
             if not damage.is_damage(error.__cause__):
                 raise
@@ -130,7 +128,7 @@ def freeing_space(delete: Callable[[], space.Answer]) -> space.Answer:
     """For an action that deletes the current table, or all of its photos: it then works on a full disk too."""
     table = current_table()
     # On a phone an I/O error can mean a block that is not loaded yet, and no journal is stored.
-    if not host().shared or not access.may_delete(sender(), table):
+    if not host().shared or not may_delete(table):
         return delete()
     return space.delete_despite_full_disk(db(), current_app.config["DATABASE"], table.id, delete)
 

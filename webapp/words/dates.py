@@ -3,8 +3,8 @@
 from datetime import date, datetime
 from functools import lru_cache
 
-from webapp.records.book import Book
-from webapp.records.table import Table
+from webapp.book.book import Book
+from webapp.book.evening import Evening
 from webapp.words import wording
 from webapp.words.i18n import _, digits, language
 
@@ -22,12 +22,12 @@ def moment(when: datetime) -> str:
     return f"{wording.day(when.date())}, {digits(f'{when:%H:%M}')}"
 
 
-def evening_title(table: Table) -> str:
-    return table.name or wording.day(table.day)
+def evening_title(evening: Evening) -> str:
+    return evening.title or wording.day(evening.day)
 
 
 def book_title(book: Book) -> str:
-    return book.name or _("Our book")
+    return book.title or _("Our book")
 
 
 @lru_cache(maxsize=512)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import scoring
-from webapp.records.book import RuleSet
+from webapp.store.rule_sets import RuleSet
 from webapp.words import wording
 from webapp.words.i18n import _, coded, digits
 

@@ -1,16 +1,10 @@
-"""Words the space used, the backups and the limits, and what the log says of them."""
+"""Words the space used, the backups and the limits."""
 
 from webapp.store.backups import Backup, Contents
 from webapp.store.limits import LimitReached
 from webapp.store.space import Used
 from webapp.words import wording
-from webapp.words.i18n import N_, _, digits, ngettext
-
-SUMMARIES = {
-    "restore_backup": N_("Everything was taken back to the backup of {time}"),
-    "delete_photos": N_("The photos were deleted"),
-}
-REFUSALS = {"restored": N_("Not saved: a backup has been restored since this page was opened. Look again.")}
+from webapp.words.i18n import _, digits, ngettext
 
 
 def made(backup: Backup) -> str:

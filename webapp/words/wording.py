@@ -10,8 +10,7 @@ import scoring
 from scoring import Card, Finding, InputError, Item
 from vision import Notice
 from webapp.records.hand import CARDS, HandPhoto, Recount
-from webapp.records.log import Move
-from webapp.words.i18n import _, coded, digits, language, money, ngettext, signed
+from webapp.words.i18n import _, coded, digits, language, ngettext
 
 _MOST_FAULTS_TOLD = 5
 _AS_TEXT = "\N{VARIATION SELECTOR-15}"  # or phones draw the suit as an emoji
@@ -117,13 +116,6 @@ def awaited(by_round: Mapping[int, list[str]]) -> str:
     )
     others = len(by_round) - 1
     return f"{missing} {ngettext('So does {n} more round.', 'So do {n} more rounds.', others)}" if others else missing
-
-
-def move(moved: Move, currency: str) -> str:
-    """In money, unless the table plays for none."""
-    if not moved.money:
-        return signed(moved.points)
-    return ("+" if moved.money > 0 else "") + money(moved.money, currency)
 
 
 def day(when: date) -> str:

@@ -9,7 +9,7 @@ from flask import Flask
 from vision.decks import USUAL, DeckShelf, TaughtDeck
 from vision.options import ReadOptions
 from webapp.app import TABLE_PREFIX, build_app
-from webapp.hosts.laptop import access, teach_views
+from webapp.hosts.laptop import access
 from webapp.hosts.laptop.teacher import Teacher
 from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
@@ -50,7 +50,6 @@ class LaptopHost(Host):
             mimetypes.add_type(kind, suffix)
         if self.teaches:
             app.extensions.update(teacher=self._teacher, photo_queue=self._photo_queue)
-            app.register_blueprint(teach_views.views, url_prefix=TABLE_PREFIX)
 
     def is_owner(self) -> bool:
         return access.is_host()
