@@ -16,7 +16,7 @@ from vision.errors import MAX_BYTES
 from webapp.book.refusal import Forbidden
 from webapp.store import books, database
 from webapp.store.photo_files import PhotoStore
-from webapp.views import log, preferences
+from webapp.views import files, joining, log, preferences
 from webapp.web import acting, answers, context, errors, templating, upkeep
 from webapp.web.device import Sessions, device
 from webapp.web.host import Host
@@ -24,8 +24,8 @@ from webapp.web.host import Host
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
-_SCREENS = (preferences,)
-_SCREENS_OF_AN_EVENING = (log,)
+_SCREENS = (files, preferences)
+_SCREENS_OF_AN_EVENING = (joining, log)
 _NOT_FOR_WATCHERS = {"deck", "links", "teach"}
 _HEADERS = {
     "Content-Security-Policy": (

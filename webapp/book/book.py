@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import scoring
@@ -163,7 +164,8 @@ class Book:
         if any(len(counters) < max(counters) for counters in self.counters.values()):
             return True
         named = (one for change in self.changes.values() for one in (*change.after, *change.replaces))
-        return any(one not in self.changes and not one.endswith("-0") for one in named)
+        subjects = {change.subject for change in self.changes.values()}
+        return any(one not in self.changes and one not in subjects and not one.endswith("-0") for one in named)
 
     @cached_property
     def has_newer(self) -> bool:
@@ -173,6 +175,9 @@ class Book:
     def part(self, evening_ids: Iterable[Id]) -> list[Change]:
         """These evenings, with enough of the rest for another device to know its book and see what is left out."""
         wanted = {"", *evening_ids}
+        for later, earlier in pairwise(reversed(self.every_evening.values())):
+            if later.id in wanted and later.waiting:  # its first winner is paid a foul from before
+                wanted.add(earlier.id)
         last = {device: max(counters) for device, counters in self.counters.items()}
         return [
             one

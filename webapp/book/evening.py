@@ -121,7 +121,7 @@ class Evening:
 
     @cached_property
     def last_fouls(self) -> list[Foul]:
-        return list(self._fouls_of(self.scored[-1])) if self.scored else []
+        return list(self.fouls_of(self.scored[-1])) if self.scored else []
 
     @cached_property
     def owed(self) -> Owed:
@@ -235,16 +235,16 @@ class Evening:
         listed = {self.people[one.person].id: one.person for one in results}
         owed = self._owed_after(last)
         owed.update({one: self._still_waiting.pop(one) for one in listed if one in self._still_waiting})
-        own = self._fouls_of(Round(round_id, 0, change, terms, (), results))
+        own = self.fouls_of(Round(round_id, 0, change, terms, (), results))
         owed.update({one.person: one.fouls for one in own if one.ruling == "paid"})
         return tuple(sorted((listed.get(person, person), count) for person, count in owed.items()))
 
     def _owed_after(self, last: Round | None) -> Counter[Id]:
         if last is None:
             return Counter({self.people[one].id: count for one, count in self.things.value("brought") or ()})
-        return Counter({one.person: one.fouls for one in self._fouls_of(last) if one.ruling in (None, "carried")})
+        return Counter({one.person: one.fouls for one in self.fouls_of(last) if one.ruling in (None, "carried")})
 
-    def _fouls_of(self, round_: Round) -> Iterator[Foul]:
+    def fouls_of(self, round_: Round) -> Iterator[Foul]:
         if round_.terms.rules.foul_paid == "next":
             rulings = {self.people[one].id: ruling for one, ruling in self.things.value("ruling", round_.id) or ()}
             for result in round_.results:

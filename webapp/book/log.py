@@ -78,6 +78,7 @@ def can_undo(book: Book, entry: Entry) -> bool:
     return bool(undone := _to_undo(entry)) and all(
         one.counter
         and one.kind in KINDS
+        and not (one.kind == "deleted" and one.value and one.value.taken_out)
         and (thing := book.thing(*one.thing))
         and thing.current.text == one.text
         and (replaced(book, one) or not one.replaces)

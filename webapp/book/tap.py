@@ -45,11 +45,11 @@ class Tap:
         self._make(kind, key if kind == "evening" else evening, key, value, (), after)
         return key
 
-    def set(self, kind: str, evening: Id, value: object, subject: Id = "") -> None:
+    def set(self, kind: str, evening: Id, value: object, subject: Id = "", after: tuple[Id, ...] = ()) -> None:
         """It replaces every version that this device holds, and so settles any clash between them."""
         thing = self.book.thing(kind, evening, subject)
         if {head.text for head in thing.heads} != {values.to_json(value)} if thing else value is not None:
-            self._make(kind, evening, subject, value, tuple(head.id for head in thing.heads) if thing else (), ())
+            self._make(kind, evening, subject, value, tuple(head.id for head in thing.heads) if thing else (), after)
 
     def _next_id(self) -> Id:
         return f"{self.author.device}-{self.author.run}-{self._counter + len(self.made) + 1}"

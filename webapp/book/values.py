@@ -98,10 +98,14 @@ class Payment(NamedTuple):
 
 
 class Deletion(NamedTuple):
-    """`stamp` sums up the play that the deleter knew of. With `keeps_money` the book's balances stay as they were."""
+    """`stamp` sums up the play that the deleter knew of. With `keeps_money` the book's balances stay as they were.
+
+    One that was `taken_out` lives on in a book of its own, so its deletion cannot be undone.
+    """
 
     stamp: str
     keeps_money: bool = False
+    taken_out: bool = False
 
 
 class Answer(NamedTuple):
@@ -222,7 +226,7 @@ KINDS: dict[str, Callable[[Any], object]] = {
     "payment": _record(Payment, _id, _id, _amount, _currency, _moment, _id_or_none, _one_of(Method), _title),
     "coin": _amount,
     "ended": _switch,
-    "deleted": _record(Deletion, _text(16), _switch),
+    "deleted": _record(Deletion, _text(16), _switch, _switch),
     "answer": _record(Answer, _one_of(Verdict), _each(_id)),
     # Only an upgrade makes these two: fouls from an evening outside the book, and an entry of the older log.
     "brought": _pairs(_id, _number),

@@ -4,14 +4,14 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 
 import scoring
-from webapp.game import ledger
-from webapp.game.statements import Statement
-from webapp.records.table import Table
-from webapp.store import rounds
-from webapp.store.database import Db
+from webapp.book import figures, statements
+from webapp.book.book import Book
+from webapp.book.evening import Evening
+from webapp.book.statements import Statement
 
 _COLUMNS = (
     "round",
@@ -34,52 +34,55 @@ _COLUMNS = (
 _BOOK_COLUMNS = ("day", "entry", "evening", "person", "other", "amount", "balance", "currency")
 
 
-def of_evening(db: Db, table: Table) -> bytes:
+def of_evening(evening: Evening) -> bytes:
     """One row for each player in each round that counts."""
-    return _written(_COLUMNS, _round_rows(db, table))
+    return _written(_COLUMNS, _round_rows(evening))
 
 
-def of_book(statements: Iterable[Statement]) -> bytes:
+def of_book(book: Book) -> bytes:
     """One row for each person's evening, and two for each payment. A person's amounts add up to their balance."""
-    return _written(_BOOK_COLUMNS, (row for statement in statements for row in _book_rows(statement)))
+    return _written(_BOOK_COLUMNS, (row for one in statements.of_book(book) for row in _book_rows(book, one)))
 
 
-def _round_rows(db: Db, table: Table) -> Iterator[Sequence[object]]:
+def _round_rows(evening: Evening) -> Iterator[Sequence[object]]:
     points: dict[str, int] = defaultdict(int)
-    amounts: dict[str, Decimal] = defaultdict(Decimal)
-    awaited = ledger.totals(db, table).awaited
-    for round_ in rounds.finished(db, table):
-        if round_.state == "removed":
-            continue
-        scored, rate = ledger.score(db, table, round_), table.rate_at(round_.number)
-        for result in scored.players:
-            points[result.name] += result.net
-            amounts[result.name] += scoring.money(result.net, rate)
+    amounts: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    for round_ in evening.scored:
+        play, (rate, currency, rules) = round_.play, round_.terms
+        held = {evening.people[one.name].id: one for one in figures.to_round(play, rules).players}
+        for result in round_.results:
+            name = evening.people[result.person].name
+            items = scoring.maal_items(held[result.person], play.tiplu, rules) if result.person in held else ()
+            points[name] += result.points
+            amounts[name, currency] += scoring.money(result.points, rate)
             yield (
                 round_.number,
-                _as_text(result.name),
-                result.player.status,
-                int(result.name == scored.round.winner),
-                round_.tiplu,
+                _as_text(name),
+                result.status,
+                int(result.won),
+                play.tiplu,
+                sum(item.points for item in items),
                 result.maal,
-                result.counted_maal,
-                result.player.fouls,
-                result.net,
-                points[result.name],
-                f"{amounts[result.name]:f}",
-                _as_text(table.currency),
-                int(round_.edited),
+                result.fouls,
+                result.points,
+                points[name],
+                f"{amounts[name, currency]:f}",
+                _as_text(currency),
+                int(play.edited),
                 f"{rate:f}",
-                int(round_.dealer is not None and result.name == round_.dealer.name),
-                int(result.name in awaited.get(round_.number, ())),
+                int(result.person == evening.people[play.dealer].id),
+                int(result.awaited),
             )
 
 
-def _book_rows(statement: Statement) -> Iterator[Sequence[object]]:
-    entries = [(one.table.day, "played", one.table.name, one.name, "", one.amount) for one in statement.winnings]
-    for one in statement.payments:
-        entries.append((one.at.date(), "paid", "", one.payer, one.payee, one.amount))
-        entries.append((one.at.date(), "received", "", one.payee, one.payer, 0 - one.amount))
+def _book_rows(book: Book, statement: Statement) -> Iterator[Sequence[object]]:
+    entries = [
+        (evening.day, "played", evening.title, book.people[person].name, "", amount)
+        for evening, person, amount in statement.winnings
+    ]
+    for made in (paid.payment for paid in statement.payments):
+        day, payer, payee = date.fromtimestamp(made.at), book.people[made.payer].name, book.people[made.payee].name
+        entries += [(day, "paid", "", payer, payee, made.amount), (day, "received", "", payee, payer, 0 - made.amount)]
     balances: dict[str, Decimal] = defaultdict(Decimal)
     for day, kind, evening, person, other, amount in sorted(entries, key=lambda entry: entry[0]):
         balances[person] += amount

@@ -75,16 +75,14 @@ def save(db: Db, kept: Kept, book: Book, browser: str) -> Kept:
     return kept._replace(revision=revision, book=book)
 
 
-def absorb(db: Db, kept: Kept, other: Kept, browser: str) -> Kept:
-    """Makes two books one. The other's evenings keep their links, photos and open rounds."""
+def absorb(db: Db, book_id: int, other_id: int) -> None:
+    """Before the other book's changes are saved in this one. Its evenings keep their links, photos and open rounds."""
     for table in ("evenings", "rule_sets"):
-        db.execute(f"UPDATE OR IGNORE {table} SET book_id = ? WHERE book_id = ?", (kept.id, other.id))
-    for member, watching in db.execute(
-        "SELECT browser, watching FROM members WHERE book_id = ?", (other.id,)
-    ).fetchall():
-        join(db, kept.id, member, watching=watching)
-    erase(db, other.id)
-    return save(db, kept, kept.book.plus(other.book.changes.values()), browser)
+        db.execute(f"UPDATE OR IGNORE {table} SET book_id = ? WHERE book_id = ?", (book_id, other_id))
+    members = db.execute("SELECT browser, watching FROM members WHERE book_id = ?", (other_id,)).fetchall()
+    for browser, watching in members:
+        join(db, book_id, browser, watching=watching)
+    erase(db, other_id)
 
 
 def erase(db: Db, book_id: int) -> None:

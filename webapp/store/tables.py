@@ -59,6 +59,11 @@ def deleted(db: Db, kept: Kept) -> list[int]:
     return [key for key, uid in rows if uid in gone]
 
 
+def move(db: Db, table: Table, book_id: int, uid: Id) -> None:
+    """To a book that is about to be given a copy of the evening, under this id."""
+    db.execute("UPDATE evenings SET book_id = ?, uid = ? WHERE id = ?", (book_id, uid, table.id))
+
+
 def set_deck(db: Db, table_id: int, deck: str) -> None:
     db.execute("UPDATE evenings SET deck = ? WHERE id = ?", (deck, table_id))
 

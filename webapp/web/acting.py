@@ -74,7 +74,7 @@ def act_on(
         answer = edit(tap := Tap(kept.book, author(kept)), *args, **kwargs)
         if tap.made and "secret" in g:
             _check_current(tap)
-        if tap.made and tap.asks and forms.field("agreed") != "yes":
+        if tap.asks and tap.book is not tap.before and forms.field("agreed") != "yes":
             raise NeedsConsent(tap)
         g.kept = books.save(db(), kept, tap.book, device())
         books.join(db(), kept.id, device(), watching=False)

@@ -74,8 +74,8 @@ def accept(parcel: Parcel, *, watching: bool = False) -> Response:
             told.append(found.news)
             kept = found.here[0] if found.here else books.create(db(), watching=watching, guests=not host().is_owner())
             for other in found.here[1:]:
-                kept = books.absorb(db(), kept, other, device())
-            kept = books.save(db(), kept, kept.book.plus(changes) if len(found.here) > 1 else found.after, device())
+                books.absorb(db(), kept.id, other.id)
+            kept = books.save(db(), kept, found.after, device())
             books.join(db(), kept.id, device(), watching=False)
             taken_in.send(current_app, kept=kept, source=parcel.source)
             tidy_up(kept)

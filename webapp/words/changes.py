@@ -8,7 +8,8 @@ from scoring import Rules
 from webapp.book import log
 from webapp.book.book import Book
 from webapp.book.changes import Change
-from webapp.book.values import Answer, Cards, Id, Name, Part, Payment, Play, Seats, Steps
+from webapp.book.evening import Evening
+from webapp.book.values import Answer, Cards, Deletion, Id, Name, Part, Payment, Play, Seats, Steps
 from webapp.words import dates, rule_wording, wording
 from webapp.words.i18n import N_, _, digits, money, number
 from webapp.words.people import names
@@ -36,6 +37,10 @@ _RULINGS = {
     "carried": N_("{name}: carried to the next evening"),
 }
 _CAUTIONS = {
+    "join": N_("The two books become one, on every phone that takes it in. This cannot be undone."),
+    "take_out": N_(
+        "The evening becomes a book of its own, with its own payments. Those over the whole book stay here."
+    ),
     "overpaid": N_("That is more than they owe, so they will be owed the rest."),
     "same_round": N_("Another phone has just entered this very round. Save it only if it was really played twice."),
     "same_payment": N_("Another phone has just noted this very payment. Save it only if it was really paid twice."),
@@ -135,12 +140,7 @@ def _sentence(book: Book, change: Change) -> str:
         case "ended":
             return _("The evening was ended") if new else _("The evening was reopened")
         case "deleted":
-            title = dates.evening_title(evening) if (evening := book.every_evening.get(change.evening)) else NOTHING
-            return (
-                _("The evening {evening} was deleted", evening=title)
-                if new
-                else _("The evening {evening} was kept", evening=title)
-            )
+            return _deletion(book.every_evening.get(change.evening), new)
         case "answer":
             return _answer(book, new)
         case kind if kind not in _LABELS:
@@ -156,6 +156,15 @@ def _round_sentence(book: Book, what: str, old: Play | None, new: Play | None) -
     if old.removed != new.removed:
         return _("{round} was removed", round=what) if new.removed else _("{round} was put back", round=what)
     return _("{round} was corrected", round=what)
+
+
+def _deletion(evening: Evening | None, deletion: Deletion | None) -> str:
+    title = dates.evening_title(evening) if evening else NOTHING
+    if deletion is None:
+        return _("The evening {evening} was kept", evening=title)
+    if deletion.taken_out:
+        return _("The evening {evening} was taken out of the book", evening=title)
+    return _("The evening {evening} was deleted", evening=title)
 
 
 def _answer(book: Book, answer: Answer | None) -> str:

@@ -31,6 +31,8 @@ REFUSALS = {
     "pays_self": N_("Choose two different people."),
     "pays_nothing": N_("A payment must be more than nothing."),
     "altered_change": N_("Nothing was taken in: it tells a change differently from this book, so it has been altered."),
+    "no_book": N_("That book is no longer on this phone."),
+    "last_in_book": N_("This is the book's only evening."),
     "no_evenings": N_("Nothing was taken in: it holds no evening."),
     "too_many_changes": N_("Not saved: a book holds at most {n} changes. Start a new one."),
 }
