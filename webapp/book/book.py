@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import scoring
-from webapp.book.changes import MOST_CHANGES, Change
+from webapp.book.changes import MOST_CHANGES, MOST_PEOPLE, Change
 from webapp.book.evening import Evening, has_arrived
 from webapp.book.figures import Scorer
 from webapp.book.lineage import Answers, Lineage
@@ -57,6 +57,8 @@ class Book:
         book = type(self)(self.scorer)
         book.changes, book._derived = held, self._derived
         book.things = {**self.things, **{key: self.of_evening(key).plus(added) for key, added in new.items()}}
+        if len(book.of_evening("").all("person")) > MOST_PEOPLE:
+            raise Refused("too_many_people", n=MOST_PEOPLE)
         return book
 
     def only(self, changes: Iterable[Change]) -> Self:

@@ -9,7 +9,7 @@ from typing import Any
 from webapp.book import names, values
 from webapp.book.values import Id
 
-MOST_CHANGES = 200_000
+MOST_CHANGES, MOST_PEOPLE = 200_000, 300
 """In one book."""
 MONEY_KINDS = frozenset({"round", "rate", "currency", "rules", "ruling", "brought", "payment", "deleted", "answer"})
 

@@ -3,7 +3,9 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import scoring
@@ -15,6 +17,9 @@ from webapp.book.values import Cards, Id, Part, Play
 
 ENGINE = "1"
 """Raise this when a stored round would score differently, so that remembered figures are worked out again."""
+
+_MOST_POINTS = 10**13
+"""In one round, so that sums of money stay exact."""
 
 Owed = tuple[tuple[Id, int], ...]
 """Fouls that are paid to a round's winner, by person."""
@@ -99,12 +104,14 @@ def _player(part: Part, tiplu: Card | None, rules: Rules) -> scoring.Player:
     return replace(player, laid_marriages=min(hand.laid_marriages or 0, _layable(player, tiplu, rules)))
 
 
+@lru_cache(maxsize=2048)  # a file is scored to check it, to preview it and to take it in
 def _results(play: Play, rules: Rules, owed: Owed) -> tuple[Result, ...]:
     if play.removed:
         return ()
-    try:
+    scored = None
+    with suppress(scoring.InputError):
         scored = score(play, rules, owed)
-    except scoring.InputError:  # from another device: it moves no money, and shows as incomplete
+    if scored is None or max(map(abs, scored.nets.values())) > _MOST_POINTS:  # it moves no money, and says so
         return tuple(Result(part.person, part.status, False, 0, 0, 0, 0, 0, True) for part in play.parts)
     awaited = {part.person for part in play.parts if is_awaited(part, play.tiplu, rules)}
     return tuple(

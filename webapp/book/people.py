@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from scoring import name_key
@@ -45,8 +45,10 @@ def people_of(things: Mapping[Id, Thing], answers: Answers, played_together: Cal
     groups = {one: [one] for one in names}
 
     def merge(kept: Id, other: Id) -> bool:
-        pairs = [(one, two) for one in groups[kept] for two in groups[other]]
-        if any(one == two or answers.verdict(one, two) == "both" or played_together(one, two) for one, two in pairs):
+        pairs = product(groups[kept], groups[other])
+        if groups[kept] is groups[other] or any(
+            answers.verdict(one, two) == "both" or played_together(one, two) for one, two in pairs
+        ):
             return False
         both = groups[kept] + groups[other]
         groups.update(dict.fromkeys(both, both))

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import scoring
 from scoring import Card, Rules, Status
+from scoring.formats.amounts import MOST_RATE
 from webapp.book import names
 
 Id = str
@@ -217,7 +218,7 @@ KINDS: dict[str, Callable[[Any], object]] = {
     "title": _title,
     "evening": date.fromisoformat,
     "seats": _record(_seats, _people, _people, _one_of(Rotation), _id_or_none),
-    "rate": _steps(_amount),
+    "rate": _steps(lambda data: _check(rate := _amount(data), rate <= MOST_RATE)),
     "currency": _steps(_currency),
     "rules": _steps(scoring.rules_from_dict),
     "round": _record(Play, _parts, _id, _id_or_none, _optional(_CARDS.__getitem__), _number, _switch, _switch),
