@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 import scoring
@@ -14,6 +15,7 @@ from webapp.book import figures, log
 from webapp.book.book import Book, Paid
 from webapp.book.changes import MONEY_KINDS
 from webapp.book.evening import Evening, Round
+from webapp.book.people import Person
 from webapp.book.values import Id
 
 EVENING, BOOK, BACKUP = "marriage-evening", "marriage-book", "marriage-backup"
@@ -45,13 +47,6 @@ def of_evening(book: Book, evening_id: Id, *, with_log: bool = True) -> Data:
 
 
 def _evening(book: Book, evening: Evening, entries: list[Data]) -> Data:
-    first_owed = evening.scored[0].owed if evening.scored else evening.owed
-    own = (
-        {one.person: one.fouls for one in evening.fouls_of(evening.scored[0]) if one.ruling == "paid"}
-        if evening.scored
-        else {}
-    )
-    brought = {book.people[one].id: count - own.get(book.people[one].id, 0) for one, count in first_owed}
     everyone = [*evening.players, *(book.people[part.person] for one in evening.rounds for part in one.play.parts)]
     return {
         "format": EVENING,
@@ -63,21 +58,24 @@ def _evening(book: Book, evening: Evening, entries: list[Data]) -> Data:
         "currency": evening.terms.currency,
         "coin": f"{evening.coin:f}",
         "ended": evening.ended,
-        "players": [
-            {
-                "id": one.id,
-                "name": one.name,
-                "sitting_out": one.id in evening.seats.bench or one.id not in evening.seats.order,
-            }
-            | ({"fouls_brought": brought[one.id]} if brought.get(one.id) else {})
-            for one in dict.fromkeys(everyone)
-        ],
+        "players": [_player(book, evening, one) for one in dict.fromkeys(everyone)],
         "next_dealer": book.people[evening.dealer].name if evening.dealer else None,
         "rules": asdict(evening.terms.rules),
         "rounds": [_round(evening, one) for one in evening.rounds],
         "payments": [_payment(book, paid) for paid in book.payments if paid.evening == evening.id],
         "log": entries,
     }
+
+
+def _player(book: Book, evening: Evening, person: Person) -> Data:
+    sits_out = person.id in evening.seats.bench or person.id not in evening.seats.order
+    upgraded = {book.people[one].id: count for one, count in evening.things.value("brought") or ()}
+    data = {"id": person.id, "name": person.name, "sitting_out": sits_out}
+    if not (brought := upgraded.get(person.id, 0) + evening.waiting.get(person.id, 0)):
+        return data
+    earlier = takewhile(lambda one: one is not evening, book.counted_evenings)
+    sources = [one.id for one in earlier if any(foul.person == person.id for foul in one.last_fouls)]
+    return data | {"fouls_brought": brought, "fouls_from": sources[-1] if sources else ""}
 
 
 def _round(evening: Evening, round_: Round) -> Data:
