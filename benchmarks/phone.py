@@ -1,11 +1,13 @@
-"""The phone host's size, speed and memory in Chromium, and again with the browser given a quarter of the time.
+"""The phone host's size, speed and memory in Chromium, beside the site of an earlier commit.
 
 Run from the repository's root, on Linux: python -m benchmarks.phone
 """
 
 import argparse
 import gzip
+import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import threading
@@ -22,30 +24,24 @@ from benchmarks.carpets import carpet_photo
 from tests.hand_photos import encoded, hand_jpeg
 from tests.webapp.browser import BrowserPhone, chromium
 from tests.webapp.engine import processes_of
-from tests.webapp.process import ServerProcess
 from tests.webapp.scripted import HANDS
 from tests.webapp.site import FileHost
 from vision.training.scenes.assets import Assets
-from webapp.hosts.phone.site import packages
+from webapp.hosts.phone.site import tools
 from webapp.hosts.phone.site.build import build_site
 
+BEFORE = "1701621"
 PLAYERS = ("Asha", "Bikash", "Chandra", "Dipa", "Elina")
-ROUNDS_BEFORE, TAPS = 3, 15
+ROUNDS_BEFORE, TAPS, IN_A_ROW = 3, 9, 20
 SLOWED_PERIOD = 0.008
 PAUSE_MS = 2500
 """A player takes at least this long to take a photo."""
 
-_BARE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
-_BARE_LOAD = """async () => {
-    const { loadPyodide } = await import("./pyodide.mjs"), start = performance.now();
-    await loadPyodide();
-    return performance.now() - start;
-}"""
 # These run in the page, so that the driver's own delays are left out.
 _CLOCK = """
 window.shown = (selector) => new Promise((resolve) => {
     const look = () => {
-        if (!document.querySelector(`body:not([data-busy]) ${selector}`)) return;
+        if (!document.querySelector(`.scripted body:not([data-busy]) ${selector}`)) return;
         watcher.disconnect();
         requestAnimationFrame(() => resolve(performance.now()));
     };
@@ -53,20 +49,18 @@ window.shown = (selector) => new Promise((resolve) => {
     watcher.observe(document, { subtree: true, childList: true, attributes: true });
     look();
 });
-window.tapStatus = async () => {
-    const row = "[data-player=Bikash]", start = await shown(`${row} button.status`);
-    const button = document.querySelector(`${row} button.status`), wanted = button.value;
-    button.click();
-    return { start, end: await shown(`${row}[data-status=${wanted}]`) };
+window.tapDigit = async () => {
+    const start = await shown("#keypad"), cell = document.querySelector("[data-player=Asha] .cell");
+    const digit = cell.textContent.trim() === "5" ? 7 : 5;
+    cell.click();
+    document.querySelector(`[data-key="${digit}"]`).click();
+    if (!document.body.dataset.busy) throw new Error("the tap was not taken");
+    return { start, end: await shown("#keypad") };
 };
-// The laptop host shows the cards on a new page, so the clock has to outlive this one.
-const timeReading = () =>
-    shown(":is([data-hand] [data-card], svg.carpet, #question)").then(() => {
-        window.readingMs = Date.now() - sessionStorage.chosenAt;
-        delete sessionStorage.chosenAt;
-    });
-addEventListener("change", () => ((sessionStorage.chosenAt = Date.now()), timeReading()), true);
-if (location.origin !== "null" && sessionStorage.chosenAt) timeReading();
+addEventListener("change", async () => {
+    const start = performance.now();
+    window.readingMs = (await shown(":is([data-hand] [data-card], svg.carpet, #question)")) - start;
+}, true);
 """
 
 
@@ -95,8 +89,13 @@ def each(processes: list[psutil.Process], call: Callable[[psutil.Process], float
 
 
 class Bench:
-    def __init__(self, browser: Browser, host: FileHost, profile: Path, slowdown: int) -> None:
-        self.browser, self.host, self.profile, self.slowdown = browser, host, profile, slowdown
+    """One version of the site, on a phone of its own."""
+
+    carpet_input = "#carpet-gallery input[type=file]"
+
+    def __init__(self, browser: Browser, host: FileHost, profile: Path) -> None:
+        self.browser, self.host, self.profile = browser, host, profile
+        self.slowdown, self.round = 1, ""
 
     @contextmanager
     def restarted(self) -> Iterator[BrowserPhone]:
@@ -119,28 +118,41 @@ class Bench:
             return None
 
         with closing(phone.context), meanwhile(hold_back):
-            phone.page.wait_for_timeout(1000)
+            phone.page.wait_for_timeout(700)
             yield phone
 
-    def bare_load_ms(self) -> float:
-        with self.restarted() as phone:
-            phone.page.goto("/bare/")
-            return phone.page.evaluate(_BARE_LOAD)
+    def start_evening(self, phone: BrowserPhone) -> None:
+        phone.start_evening(PLAYERS)
 
-    def reopen_ms(self, address: str) -> float:
-        with self.restarted() as phone:
-            phone.page.goto(address, wait_until="commit")
-            return phone.page.evaluate("tapStatus()")["end"]
+    def start_round(self, phone: BrowserPhone) -> None:
+        """Asha has won and the others are unseen, so that each digit for her moves the nets."""
+        phone.start_round(None, "Asha")
+        for name in PLAYERS[1:]:
+            phone.set_status(name, "unseen")
+        phone.type_maal("Asha", 5)
 
-    def tap_ms(self, address: str) -> list[float]:
+    def first_visit(self) -> None:
         with self.restarted() as phone:
-            phone.open(address)
-            taps = [phone.page.wait_for_timeout(400) or phone.page.evaluate("tapStatus()") for _ in range(TAPS)]
-            return [tap["end"] - tap["start"] for tap in taps]
+            self.start_evening(phone)
+            for _ in range(ROUNDS_BEFORE):
+                self.start_round(phone)
+                phone.tap("#score button")
+            self.start_round(phone)
+            self.round = phone.page.url
+            phone.page.wait_for_timeout(PAUSE_MS)
 
-    def peak_mb(self, work: Callable[[BrowserPhone], object]) -> float:
-        """The resident memory of all the browser's processes together, above that with an empty tab."""
-        samples, known = [], []
+    def reopen(self) -> tuple[float, float, float]:
+        """Milliseconds until the round takes taps, until a first one is answered, and for a later tap."""
+        with self.restarted() as phone:
+            phone.page.goto(self.round, wait_until="commit")
+            first = phone.page.evaluate("tapDigit()")
+            taps = [phone.page.wait_for_timeout(400) or phone.page.evaluate("tapDigit()") for _ in range(TAPS)]
+            phone.page.wait_for_timeout(1500 * self.slowdown)
+            return first["start"], first["end"], statistics.median(tap["end"] - tap["start"] for tap in taps)
+
+    def read(self, photos: list[Path], *, carpet: bool = False) -> tuple[float, float]:
+        """Milliseconds for the first, and the peak resident megabytes of the browser above that with an empty tab."""
+        samples, known, times = [], [], []
 
         def sample() -> None:
             nonlocal known
@@ -149,108 +161,145 @@ class Bench:
             time.sleep(0.02)
 
         with self.restarted() as phone:
-            phone.page.goto("/bare/")
+            phone.page.goto("/empty/")
             sample()
             with meanwhile(sample):
-                work(phone)
-        return max(samples) - samples[0]
+                if carpet:
+                    self.start_evening(phone)
+                    phone.tap("#start button")
+                for photo in photos:
+                    if not carpet:
+                        phone.open("/count")
+                    phone.page.evaluate("delete window.readingMs")
+                    phone.page.wait_for_timeout(500 if times else PAUSE_MS)
+                    phone(self.carpet_input if carpet else "input[accept*=image]").last.set_input_files(photo)
+                    times.append(phone.page.wait_for_function("() => window.readingMs", polling=250).json_value())
+        return times[0], max(samples) - samples[0]
 
 
-def reading_ms(phone: BrowserPhone, selector: str, photo: Path) -> float:
-    phone.page.evaluate("delete window.readingMs")
-    phone.page.wait_for_timeout(PAUSE_MS)
-    phone(selector).last.set_input_files(photo)
-    return phone.page.wait_for_function("() => window.readingMs", polling=250).json_value()
+class BenchBefore(Bench):
+    """The tests' steps follow today's screens, so these are the earlier ones'."""
+
+    carpet_input = "#carpet-gallery input[type=file]"
+
+    def start_evening(self, phone: BrowserPhone) -> None:
+        phone.open()
+        phone.tap("a[href$='/new']")
+        for place, name in enumerate(PLAYERS):
+            phone("[name=player]").nth(place).evaluate("(input, name) => (input.value = name)", name)
+        phone.tap(".dock button")
+
+    def start_round(self, phone: BrowserPhone) -> None:
+        phone.tap("#start button")
+        phone.tap("[data-player=Asha] [data-wins]")
+        for name in PLAYERS[1:]:
+            phone.tap(f"[data-player={name}] button[value=unseen]")
+        phone.page.evaluate("tapDigit()")
 
 
-def hand_ms(phone: BrowserPhone, photo: Path) -> float:
-    phone.open("/count")
-    return reading_ms(phone, "input[accept*=image]", photo)
+def site_before() -> Path:
+    """Built by that commit's own code, once."""
 
+    def build(folder: Path) -> Path:
+        source = subprocess.run(["git", "archive", BEFORE], capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x"], input=source, cwd=folder, check=True)
+        command = [sys.executable, "-c", "from marriage.cli import app; app()", "site", "built"]
+        (folder / "marriage/models").symlink_to(folder / "models")  # as installing it would
+        subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(folder)}, check=True)
+        return folder / "built"
 
-def laptop_hand_ms(browser: Browser, folder: Path, photos: list[Path]) -> float:
-    with ServerProcess(folder, real_reader=True) as server, closing((phone := BrowserPhone(browser, server)).context):
-        phone.context.add_init_script(_CLOCK)
-        return statistics.median([hand_ms(phone, photo) for photo in photos][1:])
-
-
-def carpet_ms(phone: BrowserPhone, photo: Path) -> float:
-    phone.start_evening(PLAYERS)
-    phone.tap("#start button")
-    return reading_ms(phone, "#carpet-gallery input[type=file]", photo)
-
-
-def first_visit(bench: Bench, site: Path) -> tuple[float, str]:
-    """The gzipped megabytes sent until the first page, and the address of an open round."""
-    with bench.restarted() as phone:
-        sent: set[str] = set()
-        phone.context.expose_function("atHome", lambda: sent.update(bench.host.sent))
-        bench.host.breaks = lambda path: not sent and any(name in path for name in ("onnx", "numpy"))
-        phone.page.goto(bench.host.address, wait_until="commit")
-        phone.page.evaluate("shown(`a[href$='/new']`).then(() => atHome())")
-        phone.start_evening(PLAYERS)
-        for _ in range(ROUNDS_BEFORE):
-            phone.play_round(Asha=5, Dipa=12)
-        phone.start_round(None, "Asha")
-        names = {path.removeprefix("/site/") or "index.html" for path in sent if path.startswith("/site/")}
-        return gzipped_mb([site / name for name in names]), phone.page.url
+    return tools.cached(f"site-{BEFORE}", build)
 
 
 def gzipped_mb(paths: list[Path]) -> float:
     return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths if path.is_file()) / 1e6
 
 
-def report(name: str, value: float, most: float | None, detail: str = "") -> bool:
-    print(f"  {name:<44}{value:8.2f}  {f'(at most {most})' if most else '':<15}{detail}", flush=True)
-    return most is None or value <= most
+def sizes(browser: Browser, site: Path) -> list[bool]:
+    with FileHost(site) as host, closing((phone := BrowserPhone(browser, host)).context):
+        sent: set[str] = set()
+        phone.context.add_init_script(_CLOCK)
+        phone.context.expose_function("atHome", lambda: sent.update(host.sent))
+        host.breaks = lambda path: any(name in path for name in ("onnx", "numpy"))
+        phone.page.goto(host.address, wait_until="commit")
+        phone.page.evaluate("shown(`a[href$='/new']`).then(() => atHome())")
+        names = {path.removeprefix(host.address.removeprefix(host.origin)) or "index.html" for path in sent}
+    return [
+        report("gzipped until scores can be kept, MB", gzipped_mb([site / name for name in names]), 7.5),
+        report("gzipped, the whole site, MB", gzipped_mb(list(site.rglob("*"))), 16.5),
+    ]
 
 
-def measure(bench: Bench, address: str, photos: list[Path], carpet: Path, laptop_ms: float) -> list[bool]:
-    def target(most: float) -> float | None:
-        return most if bench.slowdown == 1 else None
+def report(name: str, value: float, most: float, detail: str = "") -> bool:
+    print(
+        f"{name:<46}{value:8.2f}  {f'(at most {most})':<16}{'' if value <= most else 'MISSED':<8}{detail}", flush=True
+    )
+    return value <= most
 
-    pairs = [(bench.bare_load_ms(), bench.reopen_ms(address)) for _ in photos[1:]]
-    bare, reopen = map(statistics.median, zip(*pairs, strict=True))
-    met = [report("reopening, over loadPyodide()", reopen / bare, target(0.5), f"{reopen:.0f} / {bare:.0f} ms")]
-    with bench.restarted() as phone:
-        first, *others = (hand_ms(phone, photo) for photo in photos)
-    detail = f"{statistics.median(others):.0f} / {laptop_ms:.0f} ms; the first after opening, {first:.0f} ms"
-    met.append(report("a 12 MP hand, over the laptop host", statistics.median(others) / laptop_ms, target(4), detail))
-    taps = bench.tap_ms(address)
-    met.append(report("a tap until it is shown, ms", statistics.median(taps), target(100), f"slowest {max(taps):.0f}"))
-    peak = bench.peak_mb(lambda phone: hand_ms(phone, photos[0]))
-    met.append(report("peak memory while reading a hand, MB", peak, target(400)))
-    peak = bench.peak_mb(lambda phone: [hand_ms(phone, photo) for photo in photos])
-    met.append(report(f"peak memory over {len(photos)} hands, MB", peak, target(400)))
-    times = []
-    peak = bench.peak_mb(lambda phone: times.append(carpet_ms(phone, carpet)))
-    return [*met, report("peak memory while reading a carpet, MB", peak, target(400), f"in {times[0]:.0f} ms")]
+
+def side_by_side(
+    benches: list[Bench], repeats: int, measure: Callable[[Bench], tuple[float, ...]]
+) -> list[tuple[float, ...]]:
+    """Each figure's median, for each bench. They take turns to go first."""
+    runs: dict[Bench, list[tuple[float, ...]]] = {bench: [] for bench in benches}
+    for repeat in range(repeats):
+        for bench in benches[:: -1 if repeat % 2 else 1]:
+            runs[bench].append(measure(bench))
+    return list(zip(*(map(statistics.median, zip(*each, strict=True)) for each in runs.values()), strict=True))
+
+
+def ratio(name: str, times: tuple[float, ...], most: float) -> bool:
+    return report(name, times[0] / times[1], most, f"{times[0]:.0f} / {times[1]:.0f} ms")
+
+
+def measure(benches: list[Bench], repeats: int, wanted: list[str], folder: Path) -> Iterator[bool]:
+    def hand(seed: int) -> Path:
+        (photo := folder / f"hand-{seed}.jpg").write_bytes(hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)))
+        return photo
+
+    if "taps" in wanted:
+        screen, change, tap = side_by_side(benches, repeats, Bench.reopen)
+        yield ratio("reopening, until the screen takes taps", screen, 0.2)
+        yield ratio("reopening, until a first change shows", change, 0.7)
+        yield ratio("a tap, until the nets follow", tap, 0.5)
+    if "hand" in wanted:
+        photos = [hand(0)]
+        times, peak = side_by_side(benches, repeats, lambda bench: bench.read(photos))
+        yield ratio("the first 12 MP hand", times, 0.5)
+        yield report("peak memory for a hand, MB", peak[0], 300, f"before, {peak[1]:.0f}")
+    if "carpet" in wanted:
+        (carpet := folder / "carpet.jpg").write_bytes(
+            encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88)
+        )
+        times, peak = side_by_side(benches, repeats, lambda bench: bench.read([carpet], carpet=True))
+        yield ratio("the first 12 MP carpet", times, 0.5)
+        yield report("peak memory for a carpet, MB", peak[0], 350, f"before, {peak[1]:.0f}")
+    if "hands" in wanted:
+        photos = [hand(seed) for seed in range(2)] * (IN_A_ROW // 2)
+        yield report(f"peak memory for {IN_A_ROW} hands in a row, MB", benches[0].read(photos)[1], 330)
 
 
 def main() -> int:
+    parts = ["sizes", "taps", "hand", "carpet", "hands"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--slowdowns", type=int, nargs="+", default=[1, 4])
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--slowdown", type=int, default=1, help="4 stands in for a cheap phone")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
-        site, bare, profile = (Path(name, each) for each in ("site", "bare", "profile"))
-        carpet = Path(name, "carpet.jpg")
-        carpet.write_bytes(encoded(carpet_photo("speed/0", Assets(), Style())[0], quality=88))
-        photos = [Path(name, f"hand-{seed}.jpg") for seed in range(options.repeats + 1)]
-        for seed, photo in enumerate(photos):
-            photo.write_bytes(hand_jpeg(HANDS["marriage"].split(), seed, (4000, 3000)))
-        build_site(site)
-        bare.mkdir()
-        for file, data in packages.npm_files(packages.pins()["pyodide"], _BARE_FILES).items():
-            (bare / file).write_bytes(data)
-        laptop_ms = laptop_hand_ms(browser, Path(name, "laptop"), photos)
-        with FileHost({"/site/": site, "/bare/": bare}) as host:
-            first_mb, address = first_visit(Bench(browser, host, profile, 1), site)
-            met = [report("gzipped until scores can be kept, MB", first_mb, 8)]
-            met.append(report("gzipped, the whole folder, MB", gzipped_mb(list(site.rglob("*"))), 18))
-            for slowdown in options.slowdowns:
-                print("At full speed:" if slowdown == 1 else f"Slowed {slowdown} times (the laptop host is not):")
-                met += measure(Bench(browser, host, profile, slowdown), address, photos, carpet, laptop_ms)
+        folder = Path(name)
+        build_site(site := folder / "site")
+        (empty := folder / "empty").mkdir()
+        met = sizes(browser, site) if "sizes" in options.only else []
+        with (
+            FileHost({"/s/": site, "/empty/": empty}) as now,
+            FileHost({"/s/": site_before(), "/empty/": empty}) as then,
+        ):
+            benches = [Bench(browser, now, folder / "now"), BenchBefore(browser, then, folder / "then")]
+            for bench in benches if options.only != ["sizes"] else ():
+                bench.first_visit()
+                bench.slowdown = options.slowdown
+            met += measure(benches, options.repeats, options.only, folder)
     return int(not all(met))
 
 

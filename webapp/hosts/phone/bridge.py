@@ -1,19 +1,20 @@
 """What the worker calls: starts the app, and hands it requests as a web server would."""
 
 import gc
+import io
 import json
 import random
 from collections.abc import Callable
 from datetime import date
-from functools import cache, partial
+from functools import cache
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from flask import Flask
 
-from webapp.app import app_without_data, open_folder
-from webapp.hosts.phone import views
+from webapp.app import app_without_data, close_folder, open_folder
 from webapp.hosts.phone.cookies import CookieJar
 from webapp.hosts.phone.facts import ENVIRON_KEY, Facts
 from webapp.hosts.phone.host import OUTCOMES_KEY, MustWait, Outcomes, PhoneHost, load_reader
@@ -21,6 +22,7 @@ from webapp.hosts.phone.task import Task
 from webapp.words import i18n, wording
 
 _ENVIRON: dict[str, Any] = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", "wsgi.url_scheme": "http"}
+_MOST_REDIRECTS = 10
 _USUAL_TEMPLATES = ("base.html", "parts.html", "home.html", "table.html", "round.html", "hand_parts.html")
 
 
@@ -48,45 +50,41 @@ class Bridge:
         self._folder, self._app = Path(folder), _app()
         self._host: PhoneHost = self._app.extensions["host"]
         self._cookies = CookieJar(self._folder / "cookies.json")
-        self._upkeep: dict[str, object] = {}
-        self._upkeep_before: dict[str, object] = {}
+        self._is_open = False
 
-    def start(self) -> Task:
-        async def build() -> None:
-            open_folder(self._app, self._folder)
-            self._upkeep = vars(self._app.extensions["upkeep"])
+    def open(self) -> None:
+        open_folder(self._app, self._folder)
+        self._is_open = True
 
-        return Task(build)
+    def close(self) -> None:
+        """Before the folder's files are replaced by those that are stored."""
+        if self._is_open:
+            self._is_open = False
+            close_folder(self._app)
 
-    def checkpoint(self) -> None:
-        """Before each step. All that the app remembers outside its folder is its upkeep."""
-        self._upkeep_before = self._upkeep.copy()
-
-    def roll_back(self) -> None:
-        """The step was thrown away. To SQLite's checks, a block that was not loaded looked like damage."""
-        self._upkeep.update(self._upkeep_before)
-
-    def request(self, asked: str, body: str) -> Task:
-        """`asked` is the request as JSON, and `body` the path of a file."""
-        return Task(partial(self._answer, json.loads(asked), Path(body), {}))
+    def request(self, asked: str, body: Any = None) -> Task:
+        """`asked` is the request as JSON, and `body` a typed array."""
+        return Task(self._answer(json.loads(asked), body.to_bytes() if body else b""))
 
     def next_job(self) -> Task | None:
-        return self._host.jobs.pop(0) if self._host.jobs else None
+        return Task(self._host.jobs.pop(0)()) if self._host.jobs else None
 
     def warm_up(self) -> Task:
-        return Task(load_reader)
+        return Task(load_reader())
 
-    def round_is_open(self) -> Task:
-        async def look() -> bool:
-            with self._app.app_context():
-                return views.evening_in_mid_round() is not None
+    async def _answer(self, asked: dict[str, Any], body: bytes) -> dict[str, Any]:
+        """Redirects are followed here, so that a change and the page that shows it are one transaction."""
+        outcomes: Outcomes = {}
+        for _ in range(_MOST_REDIRECTS):
+            answer = await self._settled(asked, body, outcomes)
+            if not (location := answer["headers"].get("location")):
+                whole = answer["body"][:100].lstrip().startswith(b"<!doctype html>")
+                is_page = whole and asked["method"] == "GET" and answer["status"] == HTTPStatus.OK
+                return answer | {"path": asked["path"], "isPage": is_page}
+            asked, body = asked | {"method": "GET", "path": location, "type": ""}, b""
+        raise RecursionError(f"{asked['path']} redirects without end")
 
-        return Task(look)
-
-    async def _answer(self, asked: dict[str, Any], body: Path, outcomes: Outcomes) -> dict[str, object]:
-        # The last attempt was thrown away, and its failure may have been only a block that was not loaded.
-        for failed in [key for key, outcome in outcomes.items() if isinstance(outcome, Exception)]:
-            del outcomes[failed]
+    async def _settled(self, asked: dict[str, Any], body: bytes, outcomes: Outcomes) -> dict[str, Any]:
         while True:
             try:
                 return self._dispatch(asked, body, outcomes)
@@ -97,26 +95,25 @@ class Bridge:
             except Exception as error:  # raised again inside the request, where the app words it
                 outcomes[key] = error
 
-    def _dispatch(self, asked: dict[str, Any], body: Path, outcomes: Outcomes) -> dict[str, object]:
+    def _dispatch(self, asked: dict[str, Any], body: bytes, outcomes: Outcomes) -> dict[str, Any]:
         address, known = urlsplit(asked["path"]), Facts(**asked["facts"])
-        with body.open("rb") as stream:
-            environ = _ENVIRON | {
-                "REQUEST_METHOD": asked["method"],
-                "PATH_INFO": unquote(address.path, "latin-1"),
-                "QUERY_STRING": address.query,
-                "CONTENT_TYPE": asked["type"],
-                "CONTENT_LENGTH": str(body.stat().st_size),
-                "HTTP_ACCEPT_LANGUAGE": ",".join(known.languages),
-                "HTTP_COOKIE": self._cookies.header(),
-                "wsgi.input": stream,
-                ENVIRON_KEY: known,
-                OUTCOMES_KEY: outcomes,
-            }
-            started: list[Any] = []
-            chunks = self._app(environ, lambda status, headers: started.extend((status, headers)))  # type: ignore[arg-type]
-            content = b"".join(chunks)
+        environ = _ENVIRON | {
+            "REQUEST_METHOD": asked["method"],
+            "PATH_INFO": unquote(address.path, "latin-1"),
+            "QUERY_STRING": address.query,
+            "CONTENT_TYPE": asked["type"],
+            "CONTENT_LENGTH": str(len(body)),
+            "HTTP_ACCEPT_LANGUAGE": ",".join(known.languages),
+            "HTTP_COOKIE": self._cookies.header(),
+            "wsgi.input": io.BytesIO(body),
+            ENVIRON_KEY: known,
+            OUTCOMES_KEY: outcomes,
+        }
+        started: list[Any] = []
+        chunks = self._app(environ, lambda status, headers: started.extend((status, headers)))  # type: ignore[arg-type]
+        content = b"".join(chunks)
         if close := getattr(chunks, "close", None):  # where the app leaves work for after its reply
-            self._host.jobs.append(Task(partial(_call, close)))
+            self._host.jobs.append(lambda: _call(close))
         status, headers = started
         self._cookies.take([value for name, value in headers if name == "Set-Cookie"])
         others = {name.lower(): value for name, value in headers if name != "Set-Cookie"}

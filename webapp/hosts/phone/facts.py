@@ -12,7 +12,7 @@ ENVIRON_KEY = "marriage.facts"
 
 @dataclass(frozen=True)
 class Facts:
-    reader: Literal["arriving", "interrupted", "full", "ready"] = "arriving"
+    reader: Literal["arriving", "interrupted", "full", "ready", "unsound"] = "arriving"
     progress: float = 0
     """How much of the reader has arrived."""
     offline: Literal["", "ready", "impossible"] = ""
@@ -21,8 +21,6 @@ class Facts:
     ios: bool = False
     installed: bool = False
     can_install: bool = False
-    update: bool = False
-    """Whether a newer version is stored and waiting."""
     camera_lost: bool = False
     """Whether the page was closed while the camera was open."""
     last_backup: str = ""

@@ -3,20 +3,19 @@
 import importlib
 import sys
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
 
 from flask import Flask, request
 
 from vision.decks import USUAL, TaughtDeck
-from vision.errors import MAX_BYTES
+from vision.errors import MAX_BYTES, ModelError, PhotoError, PhotoFault
 from vision.options import ReadOptions
 from webapp.hosts.phone import precompiled, views
-from webapp.hosts.phone.errors import NoHeic
 from webapp.hosts.phone.facts import facts
-from webapp.hosts.phone.task import Ask, Task
+from webapp.hosts.phone.task import Ask, BrowserError
 from webapp.web.context import shelf
 from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
@@ -30,6 +29,8 @@ Outcomes = dict[Hashable, object]
 """What a request has waited for so far: each value, or its exception."""
 
 _READER = "webapp.hosts.phone.reader"
+_HELD = b"held-photo:"
+"""The page keeps a chosen photo, and sends only a stand-in that begins so."""
 _Value = TypeVar("_Value")
 
 
@@ -54,7 +55,9 @@ async def load_reader() -> None:
     if _READER not in sys.modules:
         await Ask("numpy")
         importlib.invalidate_caches()
-        importlib.import_module(_READER)
+        for name in ("numpy", _READER):
+            await Ask("pause")  # for any tap that is waiting
+            importlib.import_module(name)
 
 
 @asynccontextmanager
@@ -67,11 +70,15 @@ async def _opened(jpeg: bytes, deck: TaughtDeck) -> AsyncIterator[tuple["Runtime
     await picture.close()
 
 
+def _unsound() -> str:
+    return _("This browser gets the card reader's sums wrong, so it is not used. Type the maal, or update the phone.")
+
+
 class PhoneHost(Host):
     shared = False
 
     def __init__(self) -> None:
-        self.jobs: list[Task] = []
+        self.jobs: list[Callable[[], Coroutine[Any, Any, None]]] = []
         """Left by requests, to be run once their replies are stored and shown."""
 
     def register(self, app: Flask) -> None:
@@ -85,6 +92,8 @@ class PhoneHost(Host):
     def no_camera(self) -> str | None:
         if facts().reader == "ready":
             return None
+        if facts().reader == "unsound":
+            return _unsound()
         if facts().reader == "full":
             return _("This phone has no room for the card reader. Free some space; scores can be kept meanwhile.")
         return _("The card reader is still on its way. Scores can be kept meanwhile.")
@@ -99,11 +108,17 @@ class PhoneHost(Host):
             await load_reader()
             from webapp.hosts.phone.reader import read_photo
 
-            return await read_photo(data, name, options, chosen)
+            return await read_photo(data.decode() if data.startswith(_HELD) else data, options, chosen)
 
         try:
             return _awaited((zlib.crc32(data), options), read)
-        except NoHeic:
+        except BrowserError as error:
+            if error.name == "Unsound":
+                raise Refusal(_unsound()) from None
+            if error.name != "PhotoError":
+                raise ModelError(str(error)) from error
+            if str(error) != "heic":
+                raise PhotoError(name, cast(PhotoFault, str(error))) from None
             message = _("{name}: this browser cannot open HEIC. Use Camera here, or save photos as JPEG.", name=name)
             raise Refusal(message) from None
 
@@ -111,7 +126,7 @@ class PhoneHost(Host):
         async def run() -> None:
             await job(_opened)
 
-        self.jobs.append(Task(run))
+        self.jobs.append(run)
 
     def check_models(self, folder: Path) -> None:
         if self.no_camera():

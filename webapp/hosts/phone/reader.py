@@ -4,21 +4,19 @@ import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.decks import TaughtDeck
 from vision.decks.adapter import recall_if_sound
-from vision.errors import MAX_BYTES, ModelError, PhotoError, PhotoFault
+from vision.errors import ModelError
 from vision.options import ReadOptions
-from vision.reader.photo import metadata
 from vision.reader.pipeline import read_cards
 from vision.reader.runtime.protocols import Box, Role
 from vision.results import Notice
-from webapp.hosts.phone.errors import BrowserError, NoHeic
-from webapp.hosts.phone.task import Ask
+from webapp.hosts.phone.task import Ask, BrowserError
 from webapp.web.host import STORED_SIDE, ReadPhoto
 
 _names = itertools.count()
@@ -55,14 +53,15 @@ class BrowserRuntime:
 
 
 class BrowserPicture:
-    def __init__(self, name: str, size: tuple[int, int]) -> None:
-        self.name, self.size = name, size
+    def __init__(self, name: str, size: tuple[int, int], cut_short: bool) -> None:
+        self.name, self.size, self.cut_short = name, size, cut_short
 
     @classmethod
-    async def decode(cls, data: bytes, side: int) -> "BrowserPicture":
+    async def decode(cls, photo: bytes | str, side: int) -> "BrowserPicture":
+        """`photo` is a file's contents, or the stand-in for one that the page holds."""
         name = str(next(_names))
-        width, height = await Ask("decode", name, data, {"side": side, "stored": STORED_SIDE})
-        return cls(name, (width, height))
+        decoded = await Ask("decode", name, photo, {"side": side, "stored": STORED_SIDE})
+        return cls(name, tuple(decoded["size"]), decoded["cut_short"])
 
     async def resized(self, box: Box, size: tuple[int, int]) -> Pixels:
         pixels = await Ask("resized", self.name, [float(edge) for edge in box], [int(length) for length in size])
@@ -76,36 +75,11 @@ class BrowserPicture:
         await Ask("close", self.name)
 
 
-async def read_photo(data: bytes, name: str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
-    try:
-        adapter = recall_if_sound(deck)
-        picture, warnings = await _opened(data, name, options.side)
-        reading = await read_cards(BrowserRuntime(deck), picture, options, adapter)
-        stored = await Ask("jpeg", picture.name)
-        await picture.close()
-    except BrowserError as error:
-        raise ModelError(str(error)) from error
-    reading = replace(reading, warnings=(*warnings, *reading.warnings))
+async def read_photo(photo: bytes | str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
+    picture = await BrowserPicture.decode(photo, options.side)
+    reading = await read_cards(BrowserRuntime(deck), picture, options, recall_if_sound(deck))
+    stored = await Ask("jpeg", picture.name)
+    await picture.close()
+    if picture.cut_short:
+        reading = replace(reading, warnings=(Notice("truncated"), *reading.warnings))
     return ReadPhoto(reading, bytes(stored["data"]), *stored["size"])
-
-
-async def _opened(data: bytes, name: str, side: int) -> tuple[BrowserPicture, tuple[Notice, ...]]:
-    if not data:
-        raise PhotoError(name, "empty")
-    if len(data) > MAX_BYTES:
-        raise PhotoError(name, "too_many_bytes")
-    bare = metadata.strip(data)
-    fault = "not_an_image"
-    # The file itself comes first, since its metadata says which way is up.
-    for content in (data + b"\xff\xd9" if bare.cut_short else data, bare.data):
-        try:
-            return await BrowserPicture.decode(content, side), (Notice("truncated"),) * bare.cut_short
-        except BrowserError as error:
-            if error.name != "PhotoError":
-                raise
-            fault = str(error)
-    if fault == "not_an_image" and data.startswith((metadata.JPEG_START, metadata.PNG_START)):
-        fault = "damaged"
-    if fault != "too_many_pixels" and data[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
-        raise NoHeic
-    raise PhotoError(name, cast(PhotoFault, fault))

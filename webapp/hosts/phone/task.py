@@ -1,9 +1,15 @@
 """Python's side of waiting for the browser. There is no event loop: `shell/app-worker.js` drives each coroutine."""
 
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Coroutine, Generator
 from typing import Any
 
-from webapp.hosts.phone.errors import BrowserError
+
+class BrowserError(Exception):
+    """A JavaScript error, by its name."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
 
 
 class Ask:
@@ -20,21 +26,14 @@ class Ask:
 
 
 class Task:
-    """Each step is one transaction on the data folder. If one cannot be stored, the task begins again."""
+    """Each step is one transaction on the data folder. If one cannot be stored, the task is dropped."""
 
-    def __init__(self, begin: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        self._begin = begin
-        self._running: Coroutine[Any, Any, object] | None = None
+    def __init__(self, work: Coroutine[Any, Any, object]) -> None:
+        self._work = work
 
     def step(self, reply: object = None) -> object:
         """What it waits for next, or its `value`."""
-        self._running = self._running or self._begin()
         try:
-            return self._running.send(reply)
+            return self._work.send(reply)
         except StopIteration as done:
             return {"value": done.value}
-
-    def rewind(self) -> None:
-        if self._running:
-            self._running.close()
-        self._running = None

@@ -1,19 +1,15 @@
 """The phone's own parts of the pages."""
 
-from datetime import date
 from http import HTTPStatus
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from webapp.exchange import backup_file, files
-from webapp.game.actions.backup import copy_everything
+import scoring
+from vision.options import ReadOptions
 from webapp.hosts.phone.facts import facts
-from webapp.records.table import Table
-from webapp.store import rounds, tables
-from webapp.web.context import db, sender
-from webapp.web.downloads import download
-from webapp.web.refusal import Refusal
+from webapp.web import forms
+from webapp.web.context import host, own_books
 from webapp.words.i18n import _
 
 views = Blueprint("phone", __name__, template_folder="templates")
@@ -21,18 +17,20 @@ views.add_app_template_global(facts)
 
 
 @views.app_template_global()
-def evening_in_mid_round() -> Table | None:
-    """An update waits for it."""
-    playing = (table for table in tables.newest_first(db(), None) if not table.ended)
-    return next((table for table in playing if rounds.drafts(db(), table)), None)
+def has_own_scores() -> bool:
+    return bool(own_books())
 
 
-@views.get("/backup.json")
-def backup() -> Response:
-    content = backup_file.write(copy_everything(db(), sender()))
-    if len(content) > files.MAX_BYTES:  # it could not be imported again
-        raise Refusal(_("There is too much for one backup. Export old books and evenings, then delete them here."))
-    return download(f"marriage-backup-{date.today()}.json", content)
+@views.get("/check")
+def check() -> str:
+    return render_template("check.html")
+
+
+@views.post("/check")
+def read_for_check() -> ResponseReturnValue:
+    file = forms.upload("photo")
+    read = host().read_photo(file.stream, file.filename or "", ReadOptions(sizes=(scoring.HAND_SIZE,)), None)
+    return {"cards": [each.card for each in read.reading.cards]}
 
 
 @views.get("/not-saved")

@@ -3,6 +3,8 @@ import { addressOf, SITE } from "./downloads.js";
 
 /** @import { Release } from "./downloads.js" */
 
+const ADDRESS = /(<(\w+)(?:\s[^<>]*?)?\s(?:href|src)=")(\/[^"]*)/g;
+
 /** The app's path for the page in the address bar. */
 export function currentPath() {
   return pathOf(/^#\/(?!\/)/.test(location.hash) ? location.hash : "#/");
@@ -21,21 +23,21 @@ export function pathOf(address) {
 }
 
 /**
- * Turns the addresses in one of the app's pages into this site's.
- * @param {Document} page
+ * Turns the addresses in the app's HTML into this site's. Players' text is escaped there, so it never looks like a tag.
+ * @param {string} html
  * @param {Release} release
  * @param {(path: string) => Promise<string>} picture An address for a picture that the app serves.
  */
-export async function localise(page, release, picture) {
-  const waits = [];
-  for (const element of page.querySelectorAll('[href^="/"], [src^="/"]')) {
-    const name = element.hasAttribute("href") ? "href" : "src";
-    const path = element.getAttribute(name) ?? "";
+export async function localise(html, release, picture) {
+  /** @type {Promise<string>[]} */
+  const tags = [];
+  /** @type {(name: string, path: string) => Promise<string>} */
+  const address = async (name, path) => {
     const file = release.files[path.slice(1).split("?")[0]];
-    if (file) element.setAttribute(name, addressOf(file));
-    else if (element.localName === "a") element.setAttribute(name, `#${path}`);
-    else if (element.closest("body")) waits.push(picture(path).then((url) => element.setAttribute(name, url)));
-    else element.remove();
-  }
-  await Promise.all(waits);
+    if (file) return addressOf(file);
+    return name === "a" ? `#${path}` : name === "link" ? "data:," : picture(path.replaceAll("&amp;", "&"));
+  };
+  for (const [, start, name, path] of html.matchAll(ADDRESS)) tags.push(address(name, path).then((url) => start + url));
+  const localised = (await Promise.all(tags)).values();
+  return html.replace(ADDRESS, () => localised.next().value ?? "");
 }

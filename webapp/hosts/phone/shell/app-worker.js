@@ -1,18 +1,18 @@
-// Runs the Flask app, and carries out what its Python waits for.
-import { BlockStore } from "./block-store.js";
+// Runs the Flask app, stores what it writes, and carries out what its Python waits for.
 import { connect, discard } from "./calls.js";
-import { AGAIN, DataFolder } from "./data-folder.js";
-import { bytesOf, NAME } from "./downloads.js";
-import { dropSnapshot, startPython, unpack } from "./python.js";
+import { DataFolder } from "./data-folder.js";
+import { bytesOf, giveUpReserve, NAME } from "./downloads.js";
+import { startPython, unpack } from "./python.js";
+import { Storage } from "./storage.js";
 
 /** @import { Release } from "./downloads.js" */
-/** @typedef {{ method: string, path: string, type: string, body?: Uint8Array, facts: object }} AppRequest */
+/** @typedef {{ method: string, path: string, type: string, facts: object }} AppRequest */
 /** @typedef {{ status: number, headers: Record<string, string>, body: Uint8Array, path: string }} AppResponse */
 
 const DATA = "/data";
-const MOST_REDIRECTS = 10;
-const QUIET_MS = 300;
+const QUIET_MS = 600;
 
+const storage = new Storage(NAME);
 /** @type {Release} */
 let release;
 /** @type {any} */
@@ -25,27 +25,18 @@ let folder;
 let numpy;
 /** @type {Promise<unknown> | undefined} */
 let saved;
+/** @type {Promise<unknown>} */
+let turn = Promise.resolve();
 let jobs = Promise.resolve();
-/** @type {Set<(value: unknown) => void>} Each ends the wait before a job. */
-const delays = new Set();
-let underWay = 0;
-let uploads = 0;
+let jobTimer = 0;
 
-const page = connect(self, {
-  start,
-  request,
-  snapshotSaved: () => saved,
-  warmUp: () => drive(bridge.warm_up()),
-  roundIsOpen: () => drive(bridge.round_is_open()),
-});
+const page = connect(self, { start, request, snapshotSaved: () => saved, warmUp: () => drive(bridge.warm_up()) });
 
 /** @type {Record<string, (...args: any[]) => Promise<unknown>>} What Python may wait for, besides the reader's worker. */
 const offered = {
   numpy: () => (numpy ??= bytesOf(release.files.numpy).then((bundle) => unpack(pyodide.FS, bundle))),
-  jobs: () => {
-    for (const end of delays) end(true);
-    return jobs;
-  },
+  jobs: runJobs,
+  pause: () => new Promise((resolve) => setTimeout(resolve)),
 };
 
 /**
@@ -54,92 +45,95 @@ const offered = {
  */
 async function start(running, afresh) {
   release = running;
-  const python = await startPython(release, afresh);
+  const [python, stored] = await Promise.all([startPython(release, afresh), storage.changedSince(undefined)]);
   ({ pyodide, saved } = python);
-  folder = new DataFolder(pyodide.FS, DATA, new BlockStore(NAME), release.id, () => dropSnapshot(release));
+  folder = new DataFolder(pyodide.FS, DATA, storage, release.id, () => giveUpReserve(release));
   bridge = python.bridge.Bridge(DATA);
-  await drive(bridge.start());
+  reopen(stored);
+  await folder.save().catch((error) => error.name === "StorageOvertaken" || Promise.reject(error));
 }
 
-/**
- * Answers a request as a browser would see it, after any redirects.
- * @param {AppRequest} asked
- * @returns {Promise<AppResponse>}
- */
-async function request(asked) {
+/** @param {import("./storage.js").Stored | undefined} stored */
+function reopen(stored) {
+  if (!stored) return;
+  bridge.close();
+  folder.load(stored);
   try {
-    for (let hops = 0; hops < MOST_REDIRECTS; hops++) {
-      const response = await dispatch(asked);
-      if (!response.headers.location) return { ...response, path: asked.path };
-      asked = { method: "GET", path: response.headers.location, type: "", facts: asked.facts };
-    }
-    throw new Error(`${asked.path} redirects without end`);
-  } finally {
-    startJobs();
+    bridge.open();
+  } catch (error) {
+    folder.generation = undefined;
+    throw error;
   }
 }
 
 /**
+ * Answers a request as a browser would see it, after any redirects, and only once its changes are on the disk.
  * @param {AppRequest} asked
- * @returns {Promise<AppResponse>}
+ * @param {Uint8Array} [body]
+ * @returns {Promise<AppResponse & { isPage: boolean }>}
  */
-async function dispatch({ body, ...asked }) {
-  // As a file, a photo stays out of Python's memory, which never shrinks.
-  const file = `/tmp/request-${++uploads}`;
-  pyodide.FS.writeFile(file, body ?? new Uint8Array(), { canOwn: true });
+async function request(asked, body) {
+  clearTimeout(jobTimer);
   try {
-    return await drive(bridge.request(JSON.stringify(asked), file), asked.method === "GET");
+    const { value, generation } = await drive(bridge.request(JSON.stringify(asked), body), asked.method === "GET");
+    if (value.isPage) {
+      const screen = { path: value.path.split("#")[0], release: release.id, html: new TextDecoder().decode(value.body) };
+      storage.keepScreen(generation, screen).catch(console.warn);
+    }
+    return value;
   } catch (/** @type {any} */ error) {
     if (!error.name.startsWith("Storage") || asked.method === "GET") throw error;
     const cause = new URLSearchParams({ cause: error.name, detail: error.message });
-    return dispatch({ ...asked, method: "GET", path: `/not-saved?${cause}` });
+    return request({ ...asked, method: "GET", path: `/not-saved?${cause}` });
   } finally {
-    pyodide.FS.unlink(file);
     discard(body);
+    clearTimeout(jobTimer);
+    jobTimer = setTimeout(runJobs, QUIET_MS);
   }
 }
 
-/** Starts what requests have left for later, one job at a time, once the reply has had time to be shown. */
-function startJobs() {
-  const quiet = new Promise((resolve) => {
-    delays.add(resolve);
-    setTimeout(() => resolve(delays.delete(resolve)), QUIET_MS);
+/** What requests have left for later, one job at a time. */
+function runJobs() {
+  jobs = jobs.then(async () => {
+    for (let job; (job = bridge.next_job()); ) await drive(job).catch(console.error);
   });
-  for (let job; (job = bridge.next_job()); ) {
-    const task = job;
-    jobs = jobs.then(() => quiet.then(() => drive(task))).catch(console.error);
-  }
+  return jobs;
 }
 
 /**
- * Runs one of `task.py`'s tasks to its end.
+ * Runs one of `task.py`'s tasks to its end. Others take their turns while it waits.
  * @param {any} task
  * @param {boolean} [mayDrop] Whether its result is wanted even if what it wrote cannot be stored.
  */
 async function drive(task, mayDrop) {
-  underWay += 1;
   try {
-    /** @type {unknown} */
-    let reply;
-    for (let tries = 0; ; ) {
-      const given = reply;
-      const step = await folder.transact(() => advance(task, given), { tries, mayDrop });
-      discard(given);
-      if (step === AGAIN) {
-        tries += 1;
-        bridge.roll_back();
-        reply = task.rewind();
-      } else if (!step.call) return step.value;
-      else {
-        const answer = offered[step.call]?.() ?? page("reader", step.call, ...step.args);
-        reply = await answer.then((value) => ({ value }), ({ name, message }) => ({ error: [name, message] }));
-      }
+    for (let reply; ; ) {
+      const step = await inTurn(task, reply, mayDrop);
+      if (!step.call) return step;
+      const answer = offered[step.call]?.() ?? page("reader", step.call, ...step.args);
+      reply = await answer.then((value) => ({ value }), ({ name, message }) => ({ error: [name, message] }));
     }
   } finally {
-    task.rewind();
     task.destroy();
-    if (!--underWay) folder.trim();
   }
+}
+
+/**
+ * One stretch of Python, on top of what any other tab has stored. All that it writes is stored, or none of it.
+ * @param {any} task
+ * @param {unknown} reply
+ * @param {boolean} [mayDrop]
+ * @returns {Promise<{ call?: string, args: unknown[], value: any, generation?: string }>}
+ */
+function inTurn(task, reply, mayDrop) {
+  const outcome = turn.then(async () => {
+    reopen(await storage.changedSince(folder.generation));
+    const step = advance(task, reply);
+    await folder.save().catch((error) => mayDrop || Promise.reject(error));
+    return { ...step, generation: folder.generation };
+  });
+  turn = outcome.catch(() => {});
+  return outcome;
 }
 
 /**
@@ -147,13 +141,17 @@ async function drive(task, mayDrop) {
  * @param {unknown} reply
  */
 function advance(task, reply) {
-  bridge.checkpoint();
   const given = pyodide.toPy(reply);
-  const step = task.step(given);
-  given?.destroy();
+  discard(reply);
+  let step;
   try {
+    step = task.step(given);
     return step.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
+  } catch (error) {
+    folder.generation = undefined; // what it wrote is thrown away
+    throw error;
   } finally {
-    step.destroy();
+    given?.destroy();
+    step?.destroy();
   }
 }

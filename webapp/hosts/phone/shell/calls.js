@@ -38,6 +38,38 @@ export function connect(port, offered = {}) {
 }
 
 /**
+ * @param {string} script
+ * @param {Parameters<typeof connect>[1]} [offered]
+ * @returns {{ call: Call, stop(): void }} Calls fail, and are not left waiting, if the worker is lost.
+ */
+export function startWorker(script, offered) {
+  const worker = new Worker(new URL(script, import.meta.url), { type: "module" });
+  const call = connect(worker, offered);
+  /** @type {Set<(error: Error) => void>} */
+  const waiting = new Set();
+  /** @type {Error | undefined} */
+  let lost;
+  /** @param {string} why */
+  const stop = (why = "stopped") => {
+    lost = named("WorkerLost", `${script}: ${why}`);
+    worker.terminate();
+    for (const reject of waiting) reject(lost);
+  };
+  worker.onerror = (event) => stop(event.message || "not loaded");
+  return {
+    stop,
+    call: (...args) =>
+      new Promise((resolve, reject) => {
+        if (lost) return reject(lost);
+        waiting.add(reject);
+        call(...args)
+          .then(resolve, reject)
+          .finally(() => waiting.delete(reject));
+      }),
+  };
+}
+
+/**
  * Gives back the memory of the arrays in `value` at once. A busy worker collects its garbage too seldom for a phone.
  * @param {unknown} value
  */

@@ -1,183 +1,224 @@
-// Makes each stretch of Python a transaction on the data folder: all that it wrote is stored, or none of it.
-// Python cannot wait for IndexedDB in mid-call. So if it needs a block that is not loaded, or another tab has got in
-// first, what it did is thrown away and it is run again.
-import { BLOCK, BlockFiles, blocksIn } from "./block-files.js";
-import { EMPTY } from "./block-store.js";
+// The app's data folder, in Emscripten's MEMFS, and what has changed in it since it was stored.
+// The files at its top are in memory, and stored by the page. The others (photos, backups, decks) are blobs, which a
+// worker can read in mid-call, so they cost no memory until Python asks for them.
 import { named } from "./calls.js";
+import { isPaged, PAGE } from "./storage.js";
 
-/** @import { Block, BlockStore, Changes, Head, Key, Shelf } from "./block-store.js" */
+/** @import { Changes, Entry, Storage, Stored } from "./storage.js" */
 
-export const AGAIN = Symbol("run it again");
-
-const SQLITE_PAGE = 4096;
-const FIRST_READ_AHEAD = 64;
-const LAZY_BLOCKS_KEPT = 384;
+const FOLDER_MODE = 0o40777;
+const FILE_MODE = 0o100666;
+const ENOLINK = 47; // not EIO, which SQLite takes for a damaged disk
+const READ_AHEAD = 1 << 20;
 
 export class DataFolder {
   /**
-   * @param {any} FS
-   * @param {string} path
-   * @param {BlockStore} store
+   * @param {any} FS Emscripten's.
+   * @param {string} path Where the folder appears.
+   * @param {Storage} storage
    * @param {string} release
    * @param {() => Promise<unknown>} giveUpReserve Frees room, since a full browser refuses even a change that deletes.
    */
-  constructor(FS, path, store, release, giveUpReserve) {
-    this.giveUpReserve = giveUpReserve;
-    this.store = store;
+  constructor(FS, path, storage, release, giveUpReserve) {
+    this.FS = FS;
+    this.path = path;
+    this.storage = storage;
     this.release = release;
-    this.files = new BlockFiles(FS, path, (key) => this.loaded(key));
-    /** @type {Head | undefined} */
-    this.head = undefined;
-    /** @type {Record<Shelf, Map<string, Uint8Array>>} */
-    this.blocks = { eager: new Map(), lazy: new Map() };
-    /** @type {Key | undefined} */
-    this.missed = undefined;
-    /** @type {Promise<unknown>} */
-    this.turn = Promise.resolve();
+    this.giveUpReserve = giveUpReserve;
+    /** @type {string | undefined} The one that is in memory. None after a change that was not stored. */
+    this.generation = undefined;
+    this.storedBy = "";
+    /** @type {Map<string, Blob | Uint8Array | null>} What is stored at each path. A folder is null. */
+    this.saved = new Map();
+    /** @type {{ blob: Blob, start: number, bytes: Uint8Array } | undefined} The last stretch that was read. */
+    this.window = undefined;
+    this.unreadable = false;
+    /** @type {any} */
+    this.root = undefined;
+    FS.mkdir(path);
   }
 
   /**
-   * What `work` returns, once its changes are stored; or AGAIN, having changed nothing.
-   * @template Value
-   * @param {() => Value} work
-   * @param {{ tries: number, mayDrop?: boolean }} how `mayDrop`: the result stands even if nothing can be stored.
-   * @returns {Promise<Value | typeof AGAIN>}
+   * Forgets whatever has been written, and shows these files.
+   * @param {Stored} stored
    */
-  transact(work, how) {
-    const outcome = this.turn.then(() => this.attempt(work, how));
-    this.turn = outcome.catch(() => {});
-    return outcome;
-  }
-
-  /** Lets go of the photos read longest ago. Only while nothing is under way, or it might never finish. */
-  trim() {
-    for (const name of [...this.blocks.lazy.keys()].slice(0, -LAZY_BLOCKS_KEPT)) this.blocks.lazy.delete(name);
-  }
-
-  /** @type {DataFolder["transact"]} */
-  async attempt(work, { tries, mayDrop }) {
-    const head = await this.catchUp();
-    this.missed = undefined;
-    let value;
-    try {
-      value = work();
-      if (!this.missed && (await this.commit(head))) return value;
-    } catch (/** @type {any} */ error) {
-      if (!this.missed) {
-        this.files.reset(head.entries);
-        if (mayDrop && value) return value;
-        throw error;
+  load({ head, entries, pages, inBlocks }) {
+    // A tab left open on an older version must not touch what a newer one may have upgraded.
+    if (this.storedBy === this.release && ![this.release, ""].includes(head.release)) throw named("Replaced");
+    const { FS } = this;
+    if (this.root) FS.unmount(this.path);
+    this.root = FS.mount({ mount: () => this.node(null, "/", FOLDER_MODE) }, {}, this.path);
+    Object.assign(this, { generation: head.generation, storedBy: head.release, saved: new Map(), unreadable: false });
+    for (const { path, mtime, content, size } of entries) {
+      const node = FS.mknod(`${this.path}/${path}`, content || size !== undefined ? FILE_MODE : FOLDER_MODE, 0);
+      if (content) shelve(node, content instanceof Blob ? content : new Blob([content]));
+      else if (size !== undefined) {
+        Object.assign(node, { contents: new Uint8Array(size), usedBytes: size });
+        for (const { key, bytes } of pages) if (key[0] === path) node.contents.set(bytes, key[1] * PAGE);
       }
+      node.mtime = mtime;
+      if (!inBlocks) this.saved.set(path, node.blob ?? (size === undefined ? null : node.contents.slice()));
     }
-    this.files.reset(head.entries);
-    if (this.missed) await this.loadAround(head, this.missed, FIRST_READ_AHEAD * 4 ** tries);
-    return AGAIN;
   }
 
-  async catchUp() {
-    const changed = await this.store.changedSince(this.head?.generation);
-    if (changed) {
-      // A tab left open on an older version must not touch what a newer one may have migrated.
-      const outdated = this.head?.release === this.release && ![this.release, EMPTY.release].includes(changed.head.release);
-      if (outdated) throw named("Replaced");
-      this.head = changed.head;
-      this.blocks = { eager: new Map(changed.blocks.map(({ key, bytes }) => [`${key}`, bytes])), lazy: new Map() };
-      this.files.reset(changed.head.entries);
+  /** Stores all that has been written, or none of it; and then the folder must be loaded again. */
+  async save() {
+    const { generation } = this;
+    this.generation = undefined;
+    const { changes, now } = this.changes();
+    if (this.unreadable) throw named("StorageFailed", "the scores could not be read");
+    if (!changes.puts.length && !changes.deletes.length && this.storedBy === this.release) {
+      this.generation = generation;
+      return;
     }
-    return /** @type {Head} */ (this.head);
-  }
-
-  /** @param {Key} key */
-  loaded(key) {
-    if (this.missed) return undefined; // this attempt is lost, so the sooner it ends the better
-    const block = this.blocks.eager.get(`${key}`) ?? this.blocks.lazy.get(`${key}`);
-    if (!block) this.missed = key;
-    return block;
-  }
-
-  /**
-   * @param {Head} head
-   * @param {Key} missed
-   * @param {number} reach
-   */
-  async loadAround(head, missed, reach) {
-    const files = Object.values(head.entries).filter((file) => file !== null);
-    const keys = files
-      .sort((one, other) => one.id - other.id)
-      .flatMap(({ id, size }) => Array.from({ length: blocksIn(size) }, (_, index) => /** @type {Key} */ ([id, index])));
-    const place = keys.findIndex(([id, index]) => id === missed[0] && index === missed[1]);
-    const near = keys.slice(Math.max(place - reach / 4, 0), place + reach);
-    const found = await this.store.lazyBlocks(head.generation, near[0], near[near.length - 1]);
-    if (!found) return;
-    // A block that the browser has lost reads as zeros, and the app then says that its file is damaged.
-    this.blocks.lazy.set(`${missed}`, new Uint8Array(BLOCK));
-    for (const { key, bytes } of found) this.blocks.lazy.set(`${key}`, bytes);
-  }
-
-  /**
-   * Stores what has been written, unless another tab has stored something first.
-   * @param {Head} head
-   */
-  async commit(head) {
-    const next = { ...head, release: this.release, entries: /** @type {Head["entries"]} */ ({}) };
-    /** @type {Changes} */
-    const changes = { cuts: [], puts: [] };
-    const before = new Map(Object.values(head.entries).flatMap((file) => (file ? [[file.id, blocksIn(file.size)]] : [])));
-    for (const [path, file] of this.files.walk()) {
-      next.entries[path] = file && { id: (file.fileId ||= ++next.lastId), size: file.usedBytes, mtime: file.mtime };
-      if (!file) continue;
-      if (file.kept < (before.get(file.fileId) ?? 0)) changes.cuts.push([file.fileId, file.kept]);
-      before.delete(file.fileId);
-      for (let index = file.kept; index < blocksIn(file.usedBytes); index++) this.files.writable(file, index);
-      for (const [index, bytes] of file.written) {
-        changes.puts.push({ key: [file.fileId, index], bytes, shelf: shelfFor(path, file.usedBytes, bytes) });
-      }
-      file.kept = blocksIn(file.usedBytes);
-      file.written.clear();
-    }
-    for (const id of before.keys()) changes.cuts.push([id, 0]);
-    if (!changes.puts.length && contents(next) === contents(head)) return true;
-
-    next.generation = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    const store = () => this.store.commit(head.generation, next, changes);
-    const stored = await store().catch((error) => {
-      if (error.name !== "StorageFull" || (size(next) >= size(head) && next.release === head.release)) throw error;
-      return this.giveUpReserve().then(store);
+    const next = { generation: crypto.getRandomValues(new Uint32Array(2)).join("-"), release: this.release };
+    const commit = () => this.storage.commit(generation, next, changes);
+    const blobs = changes.puts.filter(({ content }) => content);
+    const stored = await commit().catch(async (error) => {
+      if (error.name === "StorageFull") {
+        // Scores, deletions and an upgrade are worth the reserve. One more photo is not.
+        if (blobs.length && !changes.deletes.length && this.storedBy === this.release) throw error;
+        await this.giveUpReserve();
+      } else if (error.name === "StorageFailed" && blobs.length) {
+        // Safari's private windows store no blobs.
+        for (const entry of blobs) entry.content = await new Response(entry.content).arrayBuffer();
+      } else throw error;
+      return commit();
     });
-    if (!stored) return false;
-    this.head = next;
-    for (const { key, bytes, shelf } of changes.puts) {
-      for (const blocks of Object.values(this.blocks)) blocks.delete(`${key}`);
-      this.blocks[shelf].set(`${key}`, bytes);
+    if (!stored) throw named("StorageOvertaken", "another tab changed the scores");
+    Object.assign(this, { generation: next.generation, storedBy: this.release, saved: now });
+  }
+
+  changes() {
+    /** @type {Changes} */
+    const changes = { puts: [], deletes: [], pages: [] };
+    /** @type {DataFolder["saved"]} */
+    const now = new Map();
+    for (const [path, node] of walk(this.root)) {
+      const [before, entry] = [this.saved.get(path), { path, mtime: node.mtime }];
+      if (this.FS.isDir(node.mode)) {
+        now.set(path, null);
+        if (before !== null) changes.puts.push(entry);
+      } else if (isPaged(path)) {
+        const bytes = this.inMemory(node);
+        const old = before instanceof Uint8Array ? before : undefined;
+        const pages = changedPages(old ?? new Uint8Array(), bytes);
+        const changed = pages.length || old?.length !== bytes.length;
+        now.set(path, changed || !old ? bytes.slice() : old);
+        if (changed) changes.puts.push({ ...entry, size: bytes.length });
+        for (const index of pages) changes.pages.push({ key: [path, index], bytes: bytes.slice(index * PAGE, (index + 1) * PAGE) });
+      } else {
+        // Safari's stored blobs die with their records, so one that has moved is copied.
+        if (!node.blob || (node.blob !== before && [...this.saved.values()].includes(node.blob))) this.putAside(node);
+        now.set(path, node.blob);
+        if (node.blob !== before) changes.puts.push({ ...entry, content: node.blob });
+      }
     }
-    return true;
+    changes.deletes = [...this.saved.keys()].filter((path) => !now.has(path));
+    return { changes, now };
+  }
+
+  /**
+   * One of MEMFS's, but able to keep its contents in a blob.
+   * @param {any} parent
+   * @param {string} name
+   * @param {number} mode
+   */
+  node(parent, name, mode) {
+    const node = this.FS.filesystems.MEMFS.createNode(parent, name, mode, 0);
+    const { node_ops: usual, stream_ops: streams } = node;
+    if (this.FS.isDir(mode)) {
+      node.node_ops = { ...usual, mknod: this.node.bind(this), symlink: undefined };
+      return node;
+    }
+    /** @type {Record<string, (...args: any[]) => unknown>} */
+    const own = {
+      setattr: (_node, attributes) => {
+        if (attributes.size !== undefined) this.inMemory(node);
+        return usual.setattr(node, attributes);
+      },
+      write: (...args) => {
+        this.inMemory(node);
+        return streams.write(...args);
+      },
+      read: (stream, buffer, offset, length, position) => {
+        if (!node.blob) return streams.read(stream, buffer, offset, length, position);
+        const bytes = this.read(node, position, length);
+        buffer.set(bytes, offset);
+        return bytes.length;
+      },
+      // An upgrade writes every photo before anything is stored.
+      close: () => !node.blob && node.parent !== this.root && this.putAside(node),
+    };
+    node.node_ops = { ...usual, setattr: own.setattr };
+    node.stream_ops = { llseek: streams.llseek, read: own.read, write: own.write, close: own.close };
+    return node;
+  }
+
+  /**
+   * @param {any} node
+   * @returns {Uint8Array<ArrayBuffer>}
+   */
+  inMemory(node) {
+    if (node.blob) Object.assign(node, { contents: this.read(node, 0, node.usedBytes).slice(), blob: undefined });
+    return new Uint8Array(node.contents.buffer, node.contents.byteOffset, node.usedBytes); // MEMFS's may be signed
+  }
+
+  /** @param {any} node */
+  putAside(node) {
+    shelve(node, new Blob([this.inMemory(node)]));
+  }
+
+  /**
+   * @param {{ blob: Blob, parent: unknown }} node
+   * @param {number} position
+   * @param {number} length
+   */
+  read({ blob, parent }, position, length) {
+    const end = Math.min(position + length, blob.size);
+    if (end <= position) return new Uint8Array();
+    if (this.window?.blob !== blob || position < this.window.start || end > this.window.start + this.window.bytes.length) {
+      const start = position - (position % READ_AHEAD);
+      try {
+        const bytes = new FileReaderSync().readAsArrayBuffer(blob.slice(start, Math.max(end, start + READ_AHEAD)));
+        this.window = { blob, start, bytes: new Uint8Array(bytes) };
+      } catch {
+        this.unreadable ||= parent === this.root; // an upgrade must not go on without what it missed
+        throw new this.FS.ErrnoError(ENOLINK);
+      }
+    }
+    return this.window.bytes.subarray(position - this.window.start, end - this.window.start);
   }
 }
 
-/** @param {Head} head */
-function size(head) {
-  return Object.values(head.entries).reduce((sum, file) => sum + (file?.size ?? 0), 0);
-}
-
 /**
- * All of a head but its times, since merely touching a file is not worth a write.
- * @param {Head} head
+ * @param {any} node
+ * @param {Blob} blob
  */
-function contents(head) {
-  return JSON.stringify(head, (name, value) => (name === "mtime" ? undefined : value));
+function shelve(node, blob) {
+  Object.assign(node, { blob, usedBytes: blob.size, contents: new Uint8Array() });
 }
 
 /**
- * Small files are eager, and so is the score file apart from its photos. Those fill SQLite's overflow pages,
- * the only kind that begins with a zero.
- * @param {string} path
- * @param {number} fileSize
+ * @param {any} folder
+ * @returns {Generator<[path: string, node: any]>}
+ */
+function* walk(folder, prefix = "") {
+  for (const [name, node] of Object.entries(folder.contents)) {
+    yield [prefix + name, node];
+    if (!("usedBytes" in node)) yield* walk(node, `${prefix}${name}/`);
+  }
+}
+
+/**
+ * @param {Uint8Array} old
  * @param {Uint8Array} bytes
- * @returns {Shelf}
  */
-function shelfFor(path, fileSize, bytes) {
-  if (fileSize <= SQLITE_PAGE) return "eager";
-  if (path.includes("/")) return "lazy";
-  for (let page = 0; page < BLOCK; page += SQLITE_PAGE) if (bytes[page]) return "eager";
-  return "lazy";
+function changedPages(old, bytes) {
+  const changed = [];
+  for (let start = 0; start < bytes.length; start += PAGE) {
+    const [before, after] = [old, bytes].map((each) => each.subarray(start, start + PAGE));
+    if (indexedDB.cmp(before, after)) changed.push(start / PAGE); // the browser's one native comparison of bytes
+  }
+  return changed;
 }

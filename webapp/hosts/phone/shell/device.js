@@ -14,11 +14,6 @@ export function isInstalledOnIos() {
   return isIos() && isInstalled();
 }
 
-/** Pyodide needs WebAssembly, and the downloads come gzipped. */
-export function canRun() {
-  return ["WebAssembly", "Worker", "DecompressionStream", "OffscreenCanvas"].every((name) => name in globalThis);
-}
-
 /**
  * Notes are conveniences, so a browser that will not keep them is no failure.
  * @param {string} name

@@ -32,6 +32,31 @@ export function snapshotOf(release) {
 }
 
 /**
+ * Frees room in a full browser: first the copy of Python's memory, then the largest file of the reader. A later
+ * start brings either back if it fits.
+ * @param {Release} release
+ */
+export async function giveUpReserve(release) {
+  const cache = await siteCache();
+  if (!(await cache?.delete(snapshotOf(release)))) await cache?.delete(addressOf(release.files["onnxruntime.wasm"]));
+}
+
+/**
+ * @param {Release} release
+ * @param {string[]} groups As `site/release.py` names them.
+ */
+export function filesOf(release, ...groups) {
+  return Object.values(release.files).filter((entry) => groups.includes(entry.group));
+}
+
+/** @param {number} ms */
+export function timeout(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
+/**
  * The whole file, from the cache or else from the site.
  * @param {Entry} entry
  */
@@ -76,10 +101,10 @@ export async function store(entries, report = () => {}) {
   }
 }
 
-/** @param {Release} release */
-export async function isStored(release) {
+/** @param {Entry[]} entries */
+export async function areStored(entries) {
   const have = await storedAddresses();
-  return have.has(SITE.href) && Object.values(release.files).every((entry) => have.has(addressOf(entry)));
+  return entries.every((entry) => have.has(addressOf(entry)));
 }
 
 /**
@@ -112,7 +137,7 @@ function sizeOf(parts) {
 /** @param {Part} part */
 async function download(part) {
   // A connection that has gone silent would otherwise be waited on for ever.
-  const signal = AbortSignal.timeout(15_000 + (1000 * part.size) / SLOWEST_BYTES_A_SECOND);
+  const signal = timeout(15_000 + (1000 * part.size) / SLOWEST_BYTES_A_SECOND);
   /** @param {RequestCache} cache */
   const attempt = (cache) => fetch(addressOf(part), { integrity: part.integrity, signal, cache });
   try {

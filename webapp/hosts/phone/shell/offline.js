@@ -1,5 +1,5 @@
 // Gets the whole site onto the phone, through as many broken connections as it takes.
-import { SITE, siteCache, store } from "./downloads.js";
+import { filesOf, SITE, siteCache, store } from "./downloads.js";
 import { install, installed, published } from "./updates.js";
 
 /** @import { Release } from "./downloads.js" */
@@ -15,7 +15,7 @@ const LONGEST_WAIT_MS = 8000;
  * @param {Report} report
  */
 export async function download(release, group, report) {
-  const entries = Object.values(release.files).filter((entry) => entry.group === group);
+  const entries = filesOf(release, group);
   let reached = -1;
   /** @param {number} fraction */
   const progress = (fraction) => fraction > reached && report("arriving", (reached = fraction));

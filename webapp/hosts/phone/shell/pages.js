@@ -35,6 +35,7 @@ export class Pages {
         if (!response.headers.get("Content-Type")?.startsWith("text/html")) return void (await this.save(response));
         [address, page] = [response.url, await parsed(response)];
       }
+      preloadScripts(page);
       await Promise.all(stylesOf(page).map(loadStyle));
       if (turn !== this.latest) return;
       this.enter(pathOf(address), replace);
@@ -50,9 +51,12 @@ export class Pages {
     }
   }
 
-  /** Shows what the address bar says: at the start, and after Back or Forward. */
-  follow() {
-    return this.go(currentPath(), { replace: true, scroll: this.scrolls.get(history.state?.entry) ?? history.state?.scroll });
+  /**
+   * Shows what the address bar says: at the start, and after Back or Forward.
+   * @param {Document} [page]
+   */
+  follow(page) {
+    return this.go(currentPath(), { replace: true, page, scroll: this.scrolls.get(history.state?.entry) ?? history.state?.scroll });
   }
 
   /**
@@ -74,7 +78,8 @@ export class Pages {
    * @param {HTMLElement | null} submitter
    */
   async submit(form, submitter) {
-    const data = new FormData(form, submitter);
+    const data = new FormData(form);
+    if (submitter?.hasAttribute("name")) data.append(submitter.getAttribute("name") ?? "", submitter.getAttribute("value") ?? "");
     const action = pathOf(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? this.shown);
     if (form.getAttribute("method")?.toLowerCase() !== "post") {
       return this.go(`${action.split(/[?#]/)[0]}?${new URLSearchParams(/** @type {any} */ (data))}`);
@@ -119,6 +124,17 @@ function stylesOf(page) {
 function loadStyle(href) {
   if ([...document.head.querySelectorAll("link")].some((link) => link.href === href)) return undefined;
   return added(Object.assign(document.createElement("link"), { rel: "stylesheet", media: "not all", href }));
+}
+
+/**
+ * They cannot run until the page is shown, but can be fetched beside its styles.
+ * @param {Document} page
+ */
+function preloadScripts(page) {
+  for (const script of page.head.querySelectorAll("script[src]:not([type])")) {
+    const href = script.getAttribute("src") ?? "";
+    if (!scripts.has(href)) document.head.append(Object.assign(document.createElement("link"), { rel: "preload", as: "script", href }));
+  }
 }
 
 /**

@@ -1,46 +1,65 @@
 // A photo held in canvases: `Picture` of vision/reader/runtime/protocols.py, as `ArrayPicture` is on the laptop.
-import { named } from "./calls.js";
+import { discard, named } from "./calls.js";
+import { parseJpeg } from "./jpeg.js";
 
 /** @typedef {{ side: number, stored: number }} Sizes The least long side to read at, and the most to keep. */
+/** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
 
 const MOST_PIXELS = 70e6;
+const MOST_PIXELS_SHRUNK = 260e6; // where the browser never holds them all
 const MOST_CANVAS_PIXELS = 16e6; // an iPhone's limit
 const CROP_STRETCH = 1.17;
 const STORED_QUALITY = 0.8;
 
 export class Picture {
   /**
-   * Upright, and shrunk by a whole factor as on the laptop.
+   * Upright, and shrunk by a whole factor as on the laptop. A failure is a PhotoError whose message is its fault.
    * @param {Blob} file
-   * @param {[number, number]} declared Its size, which is checked before any memory is spent on it.
    * @param {Sizes} sizes
+   * @param {(file: Blob) => Promise<[number, number] | undefined>} measure The size of a file that is no JPEG.
    */
-  static async decode(file, declared, { side, stored }) {
-    if (declared[0] * declared[1] > MOST_PIXELS) throw named("PhotoError", "too_many_pixels");
-    const bitmap = await createImageBitmap(file).catch(() => Promise.reject(named("PhotoError", "damaged")));
-    const { width, height } = bitmap;
-    const whole = Math.max(Math.floor(Math.max(width, height) / side), 1);
-    const pixels = shrunk(bitmap, Math.max(whole, Math.sqrt((width * height) / MOST_CANVAS_PIXELS)));
-    bitmap.close();
-    return new Picture(pixels, stored);
+  static async decode(file, { side, stored }, measure) {
+    if (!file.size) throw named("PhotoError", "empty");
+    const buffer = await file.arrayBuffer().catch(() => Promise.reject(named("PhotoError", "unopenable")));
+    const bytes = new Uint8Array(buffer);
+    try {
+      const jpeg = parseJpeg(bytes);
+      const [width, height] = jpeg?.size ?? (await measure(file)) ?? [];
+      if (!width || !height) throw named("PhotoError", faultOf(bytes));
+      const whole = Math.max(Math.floor(Math.max(width, height) / side), 1);
+      const factor = Math.max(whole, Math.sqrt((width * height) / MOST_CANVAS_PIXELS));
+      const shrinks = jpeg && factor >= 2 && "ImageDecoder" in globalThis;
+      const most = shrinks && !jpeg.progressive ? MOST_PIXELS_SHRUNK : MOST_PIXELS;
+      if (width * height > most) throw named("PhotoError", "too_many_pixels");
+      const decoding = shrinks ? decodeSmaller(jpeg, factor) : decodeWhole(jpeg ? new Blob(jpeg.parts) : file, factor, !jpeg);
+      const pixels = await decoding.catch(() => Promise.reject(named("PhotoError", "damaged")));
+      return new Picture(pixels, stored, jpeg?.orientation, jpeg?.cutShort);
+    } finally {
+      discard(bytes);
+    }
   }
 
   /**
-   * @param {OffscreenCanvas} pixels
+   * @param {Pixels} pixels As stored. They are turned as they are drawn, which spares a copy.
    * @param {number} storedSide
    */
-  constructor(pixels, storedSide) {
+  constructor(pixels, storedSide, orientation = 1, cutShort = false) {
     this.levels = [pixels];
-    this.size = [pixels.width, pixels.height];
+    this.size = orientation > 4 ? [pixels.height, pixels.width] : [pixels.width, pixels.height];
     this.storedSide = storedSide;
+    this.orientation = orientation;
+    this.cutShort = cutShort;
   }
 
   /** The copy to keep. A canvas has no metadata, so the place where the photo was taken stays behind. */
   async jpeg() {
-    const factor = Math.max(...this.size) / this.storedSide;
-    const small = factor > 1 ? shrunk(this.levels[0], factor) : this.levels[0];
-    const file = await small.convertToBlob({ type: "image/jpeg", quality: STORED_QUALITY });
-    return { data: new Uint8Array(await file.arrayBuffer()), size: [small.width, small.height] };
+    const factor = Math.max(Math.max(...this.size) / this.storedSide, 1);
+    const [width, height] = this.size.map((length) => shorter(length, factor));
+    const context = blank(width, height, "#fff");
+    this.draw(context, [factor, 0, 0, 0, factor, 0], 1 / factor, 0, width, height);
+    const file = await context.canvas.convertToBlob({ type: "image/jpeg", quality: STORED_QUALITY });
+    free(context.canvas);
+    return { data: new Uint8Array(await file.arrayBuffer()), size: [width, height] };
   }
 
   /**
@@ -86,7 +105,7 @@ export class Picture {
   draw(context, transform, zoom, top, width, height) {
     const level = this.level(Math.max(Math.floor(-Math.log2(zoom)), 0));
     const source = this.levels[level];
-    const [a, c, e, b, d, f] = transform.map((number) => number / 2 ** level);
+    const [a, c, e, b, d, f] = this.unturned(transform).map((number) => number / 2 ** level);
     const determinant = a * d - b * c;
     const inverse = [d, -b, -c, a, c * f - d * e, b * e - a * f].map((number) => number / determinant);
     const [left, across] = extent(e, a * width, c * height, source.width);
@@ -94,6 +113,18 @@ export class Picture {
     if (!inverse.every(Number.isFinite) || across <= 0 || down <= 0) return;
     context.setTransform(inverse[0], inverse[1], inverse[2], inverse[3], inverse[4], inverse[5] + top);
     context.drawImage(source, left, upper, across, down, left, upper, across, down);
+  }
+
+  /**
+   * The same transform, but ending in the pixels as they are stored.
+   * @param {number[]} transform
+   */
+  unturned(transform) {
+    const [rows, { width, height }] = [[transform.slice(0, 3), transform.slice(3)], this.levels[0]];
+    const [across, down] = this.orientation > 4 ? rows.reverse() : rows;
+    /** @type {(row: number[], length: number, orientations: number[]) => number[]} */
+    const mirrored = ([x, y, start], length, orientations) => (orientations.includes(this.orientation) ? [-x, -y, length - start] : [x, y, start]);
+    return [...mirrored(across, width, [2, 3, 7, 8]), ...mirrored(down, height, [3, 4, 6, 7])];
   }
 
   /**
@@ -107,10 +138,64 @@ export class Picture {
     return Math.min(wanted, this.levels.length - 1);
   }
 
-  /** A canvas's memory is otherwise held until the next garbage collection. */
   close() {
-    for (const level of this.levels) level.width = level.height = 0;
+    this.levels.forEach(free);
   }
+}
+
+/**
+ * The decoder itself shrinks a JPEG, by eighths.
+ * @param {import("./jpeg.js").Jpeg} jpeg
+ * @param {number} factor
+ */
+async function decodeSmaller({ parts, size }, factor) {
+  const [desiredWidth, desiredHeight] = size.map((length) => Math.ceil((length * Math.ceil(8 / factor)) / 8));
+  const data = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (data.set(part, at), at + part.length), 0);
+  const decoder = new ImageDecoder({ data, type: "image/jpeg", desiredWidth, desiredHeight });
+  discard(data);
+  const { image } = await decoder.decode().finally(() => decoder.close());
+  const context = blank(shorter(size[0], factor), shorter(size[1], factor), "#fff");
+  context.drawImage(image, 0, 0, size[0] / factor, size[1] / factor);
+  image.close();
+  return context.canvas;
+}
+
+/**
+ * @param {Blob} file
+ * @param {number} factor
+ * @param {boolean} mayBeClear Whether it needs white behind it.
+ */
+async function decodeWhole(file, factor, mayBeClear) {
+  const bitmap = await createImageBitmap(file);
+  if (factor === 1 && !mayBeClear) return bitmap;
+  const pixels = shrunk(bitmap, factor);
+  free(bitmap);
+  return pixels;
+}
+
+/** @param {Uint8Array} bytes Of a file that the browser cannot open. */
+function faultOf(bytes) {
+  const start = String.fromCharCode(...bytes.subarray(0, 12));
+  if (/^.{4}ftyp(heic|heix|mif1)/s.test(start)) return "heic";
+  return /^(\xff\xd8|\x89PNG)/.test(start) ? "damaged" : "not_an_image";
+}
+
+/**
+ * Its memory is otherwise held until the next garbage collection.
+ * @param {Pixels} pixels
+ */
+function free(pixels) {
+  if ("close" in pixels) pixels.close();
+  else pixels.width = pixels.height = 0;
+}
+
+/**
+ * @param {number} length
+ * @param {number} factor
+ */
+function shorter(length, factor) {
+  return Math.max(Math.floor(length / factor + 1e-6), 1);
 }
 
 /**
@@ -126,11 +211,11 @@ function extent(origin, first, second, limit) {
 }
 
 /**
- * @param {ImageBitmap | OffscreenCanvas} source
+ * @param {Pixels} source
  * @param {number} factor
  */
 function shrunk(source, factor) {
-  const [width, height] = [source.width, source.height].map((length) => Math.max(Math.floor(length / factor + 1e-6), 1));
+  const [width, height] = [source.width, source.height].map((length) => shorter(length, factor));
   const context = blank(width, height, "#fff");
   if (factor > 2) context.imageSmoothingQuality = "high";
   context.drawImage(source, 0, 0, width * factor, height * factor, 0, 0, width, height);
@@ -154,6 +239,6 @@ function blank(width, height, colour) {
 function taken(context) {
   const { canvas } = context;
   const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
-  canvas.width = canvas.height = 0;
+  free(canvas);
   return new Uint8Array(data.buffer);
 }

@@ -15,59 +15,79 @@ const ENVIRONMENT = { PYTHONPATH: APP, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTEC
  */
 export async function startPython(release, afresh) {
   const cache = await siteCache();
-  const stored = afresh ? undefined : await cache?.match(snapshotOf(release));
-  const snapshot = stored?.arrayBuffer();
+  const snapshot = afresh ? undefined : await cache?.match(snapshotOf(release));
   const pyodide = await load(release, snapshot);
   let saved;
-  if (snapshot) discard(new Uint8Array(await snapshot));
-  else {
+  if (!snapshot) {
     pyodide.runPython(`import ${BRIDGE}; ${BRIDGE}.preload()`);
     const made = pyodide.makeMemorySnapshot();
-    saved = cache?.put(snapshotOf(release), new Response(made)).catch(console.warn);
+    let used = made.length;
+    while (!made[used - 1]) used -= 1;
+    const headers = { "Memory-Size": String(pyodide._module.HEAPU8.length) };
+    saved = cache?.put(snapshotOf(release), new Response(made.subarray(0, used), { headers })).catch(console.warn);
     discard(made);
   }
   return { pyodide, bridge: pyodide.pyimport(BRIDGE), saved };
 }
 
 /**
- * The next start is then slower, and makes a new copy if there is room.
  * @param {Release} release
- */
-export async function dropSnapshot(release) {
-  await (await siteCache())?.delete(snapshotOf(release));
-}
-
-/**
- * @param {Release} release
- * @param {Promise<ArrayBuffer>} [snapshot]
+ * @param {Response} [snapshot]
  */
 async function load({ files }, snapshot) {
   const indexURL = new URL(".", addressOf(files["pyodide/pyodide.mjs"])).href;
-  // Pyodide asks for its two large files by address, and they have none: they arrive in parts.
-  const large = new Map(["pyodide.asm.wasm", "python_stdlib.zip"].map((name) => [indexURL + name, open(files[name])]));
-  const usual = globalThis.fetch;
-  globalThis.fetch = (url, options) => large.get(String(url)) ?? usual(url, options);
-
+  // Left to itself, Pyodide would read the copy, then its scripts, and only then compile. Here they overlap.
+  const compiled = WebAssembly.compileStreaming(open(files["pyodide.asm.wasm"]));
+  const standardLibrary = open(files["python_stdlib.zip"]);
   const bundles = Promise.all([bytesOf(files.libraries), bytesOf(files.app)]);
+  const copy = snapshot?.blob().then(readSnapshot);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name)),
   );
+
+  // It asks for its two large files by address, and they have none: they arrive in parts.
+  const [usualFetch, usualInstantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
+  globalThis.fetch = async (url) => (String(url).endsWith(".zip") ? standardLibrary : new Response());
+  WebAssembly.instantiateStreaming = async (_response, imports) => ({
+    module: await compiled,
+    instance: await WebAssembly.instantiate(await compiled, imports),
+  });
+  await compiled; // Pyodide would swallow this failure, and wait for ever
   const pyodide = await loadPyodide({
     indexURL,
-    _loadSnapshot: snapshot,
+    _loadSnapshot: copy?.then(({ header }) => header),
     _makeSnapshot: !snapshot,
     createPyodideModule: async (/** @type {object} */ settings) => {
       const module = await createPyodideModule(settings);
-      // Pyodide does not itself grow its memory to fit a snapshot, which then overwrites this allocation.
-      if (snapshot) module._malloc((await snapshot).byteLength);
+      if (copy) restore(module, await (await copy).memory, Number(snapshot?.headers.get("Memory-Size")));
       return module;
     },
     env: ENVIRONMENT,
     lockFileContents: open(files["pyodide/pyodide-lock.json"]).then((lock) => lock.json()),
     fsInit: async (/** @type {any} */ FS) => (await bundles).forEach((bundle) => unpack(FS, bundle)),
   });
-  globalThis.fetch = usual;
+  [globalThis.fetch, WebAssembly.instantiateStreaming] = [usualFetch, usualInstantiate];
   return pyodide;
+}
+
+/**
+ * Pyodide's header, whose second word is its length, and then the memory.
+ * @param {Blob} snapshot
+ */
+async function readSnapshot(snapshot) {
+  const [, length] = new Uint32Array(await snapshot.slice(0, 8).arrayBuffer());
+  return { header: snapshot.slice(0, length).arrayBuffer(), memory: snapshot.slice(length).arrayBuffer() };
+}
+
+/**
+ * @param {any} module Emscripten's, which has not run.
+ * @param {ArrayBuffer} memory Without the zeros at its end, which would take real memory if they were written.
+ * @param {number} size
+ */
+function restore(module, memory, size) {
+  module._malloc(size); // grows the memory; the allocation is overwritten
+  module.HEAPU8.set(new Uint8Array(memory));
+  discard(new Uint8Array(memory));
 }
 
 /**

@@ -1,13 +1,13 @@
 // The browser's side of `reader.py`: ONNX Runtime Web and a canvas, on a thread of their own.
-import { connect, discard } from "./calls.js";
-import { addressOf, bytesOf } from "./downloads.js";
+import { connect, discard, named } from "./calls.js";
+import { addressOf, bytesOf, open } from "./downloads.js";
 import { Picture } from "./picture.js";
 
 /** @import { Release } from "./downloads.js" */
 /** @typedef {Record<string, { shape: number[], data: Float32Array }>} Tensors */
 
-const ROLES = ["finder", "reader", "jokers"];
 const SESSIONS_KEPT = 5;
+const TOLERANCE = 0.02;
 
 /** @type {Release} */
 let release;
@@ -20,24 +20,24 @@ const pictures = new Map();
 
 const page = connect(self, {
   start: (/** @type {Release} */ running) => void (release = running),
-  warmUp: async () => void (await Promise.all(ROLES.map((role) => session(role)))),
+  warmUp: async () => void (await Promise.all([session("finder"), session("reader")])),
   has: (/** @type {string} */ model) => sessions.has(model),
   load: async (/** @type {string} */ model, /** @type {Uint8Array} */ bytes) => void (await session(model, bytes)),
-  run,
+  run: async (/** @type {string} */ model, /** @type {Tensors} */ inputs) => run(await session(model), inputs),
   decode,
-  resized: (name, box, size) => pictures.get(name)?.resized(box, size),
-  crops: (name, transforms, side) => pictures.get(name)?.crops(transforms, side),
-  jpeg: (name) => pictures.get(name)?.jpeg(),
+  resized: (name, box, size) => picture(name).resized(box, size),
+  crops: (name, transforms, side) => picture(name).crops(transforms, side),
+  jpeg: (name) => picture(name).jpeg(),
   close,
 });
 
 async function loadLibrary() {
-  const [ort, wasmBinary] = await Promise.all([
-    import(addressOf(release.files["onnxruntime/ort.wasm.bundle.min.mjs"])),
-    bytesOf(release.files["onnxruntime.wasm"]),
-  ]);
+  // The file arrives in parts, so it has no address. As a response it is compiled without a copy being held.
+  const [address, usual] = [addressOf(release.files["onnxruntime.wasm"]), globalThis.fetch];
+  globalThis.fetch = (url, options) => (url === address && !options?.integrity ? open(release.files["onnxruntime.wasm"]) : usual(url, options));
+  const ort = await import(addressOf(release.files["onnxruntime/ort.wasm.bundle.min.mjs"]));
   // Threads need headers that a file host does not send.
-  Object.assign(ort.env.wasm, { numThreads: 1, wasmBinary });
+  Object.assign(ort.env.wasm, { numThreads: 1, wasmPaths: { wasm: address } });
   ort.env.logLevel = "error";
   return ort;
 }
@@ -50,8 +50,8 @@ function session(model, bytes) {
   const create = async () => {
     const [ort, content] = await Promise.all([(library ??= loadLibrary()), bytes ?? bytesOf(release.files[`${model}.onnx`])]);
     const made = await ort.InferenceSession.create(content, { enableCpuMemArena: false, enableMemPattern: false });
-    discard([content, ort.env.wasm.wasmBinary]);
-    ort.env.wasm.wasmBinary = undefined;
+    discard(content);
+    await (bytes ? session("finder") : check(model, made));
     return made;
   };
   const loading = sessions.get(model) ?? create();
@@ -65,12 +65,29 @@ function session(model, bytes) {
 }
 
 /**
- * @param {string} model
+ * iOS 16.4 gets SIMD sums wrong, and so would name the wrong cards. `site/self_check.py` gives the right ones.
+ * The run also has the browser optimise the model's code, which makes the first photo much quicker.
+ * @param {string} role
+ * @param {any} loaded
+ */
+async function check(role, loaded) {
+  const { input, shape, outputs } = (await (await open(release.files["onnxruntime/self-check.json"])).json())[role];
+  const data = new Float32Array(shape.reduce((/** @type {number} */ a, /** @type {number} */ b) => a * b));
+  const got = await run(loaded, { [input]: { shape, data: data.map((_, at) => ((at * 7919) % 251) / 251) } });
+  for (const [name, samples] of Object.entries(outputs)) {
+    for (const [at, value] of samples) {
+      if (!(Math.abs(got[name].data[at] - value) <= TOLERANCE * (1 + Math.abs(value)))) throw named("Unsound", role);
+    }
+  }
+}
+
+/**
+ * @param {any} loaded
  * @param {Tensors} inputs
  * @returns {Promise<Tensors>} Every output, by name.
  */
-async function run(model, inputs) {
-  const [loaded, { Tensor }] = await Promise.all([session(model), library]);
+async function run(loaded, inputs) {
+  const { Tensor } = await library;
   const feeds = Object.entries(inputs).map(([name, { data, shape }]) => [name, new Tensor("float32", data, shape)]);
   const outputs = Object.entries(await loaded.run(Object.fromEntries(feeds)));
   discard(inputs);
@@ -79,17 +96,22 @@ async function run(model, inputs) {
 
 /**
  * @param {string} name What Python will call the picture.
- * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Blob} file
  * @param {import("./picture.js").Sizes} sizes
  */
-async function decode(name, bytes, sizes) {
-  // A reading that failed, or was begun again, has left its picture open.
+async function decode(name, file, sizes) {
+  // A reading that failed has left its picture open.
   [...pictures.keys()].slice(0, -1).forEach(close);
-  const file = new Blob([bytes]);
-  discard(bytes);
-  const picture = await Picture.decode(file, await page("measure", file), sizes);
-  pictures.set(name, picture);
-  return picture.size;
+  const decoded = await Picture.decode(file, sizes, (other) => page("measure", other));
+  pictures.set(name, decoded);
+  return { size: decoded.size, cut_short: decoded.cutShort };
+}
+
+/** @param {string} name */
+function picture(name) {
+  const found = pictures.get(name);
+  if (!found) throw named("AbortError", "the reader was ended");
+  return found;
 }
 
 /** @param {string} name */

@@ -1,96 +1,92 @@
 // Starts the app, and stands in for the server and the address bar that it expects.
 import { currentPath, pathOf } from "./addresses.js";
 import { AppClient } from "./app-client.js";
-import { canRun, isInstalled, isIos, note, noted } from "./device.js";
-import { isStored, NAME } from "./downloads.js";
+import { isInstalled, note, noted } from "./device.js";
+import { areStored, filesOf, NAME } from "./downloads.js";
+import { allFacts, facts, learn, redraw } from "./facts.js";
 import { download, restartAs, takeOffline } from "./offline.js";
 import { Pages } from "./pages.js";
+import { ReaderClient } from "./reader-client.js";
+import { noteTaps, storedScreen, unansweredTaps } from "./screens.js";
 import { save, share } from "./sharing.js";
 import { Splash } from "./splash.js";
 import { fetchUpdate, installed, releaseOf } from "./updates.js";
 
-/** @import { Version } from "./updates.js" */
-
-const UPDATE_EVERY_MS = 10 * 60_000;
-const CAMERA_MS = 10 * 60_000;
-const REDRAW_MS = 2000;
-const IDLE_MS = 1200;
+const MINUTE = 60_000;
+const UPDATE_EVERY_MS = 10 * MINUTE;
+const IN_PLAY_MS = 30 * MINUTE;
+const CAMERA_MS = 10 * MINUTE;
+const RESTART_EVERY_MS = 15_000;
+const SHOWN_MS = 2000;
+const QUIET_MS = 1000;
 const BUSY_MS = 10;
+/** After so many screens whose camera went unused, the reader waits for a tap on it. */
+const MOST_UNUSED_CAMERAS = 12;
+const CAMERA = "input[type=file][accept*=image]";
 
-const html = `<!doctype html>${document.documentElement.outerHTML}`;
+const root = document.documentElement;
+const html = `<!doctype html>${root.outerHTML}`;
 const release = releaseOf(document);
 const splash = new Splash();
 const tabs = new BroadcastChannel(NAME);
-/** What the app is told: see `facts.py`. */
-const facts = {
-  reader: "arriving",
-  progress: 0,
-  offline: "",
-  kept: false,
-  can_install: false,
-  update: false,
-  camera_lost: false,
-  last_backup: "",
-};
+const reader = new ReaderClient(release, () => learn({ reader: "unsound" }));
 
 /** @type {AppClient} */
 let app;
 /** @type {Pages} */
 let pages;
-/** @type {Version | undefined} Stored whole, and waiting for its moment. */
+/** @type {import("./updates.js").Version | undefined} Stored whole, and waiting for its moment. */
 let update;
 /** @type {any} */
 let installPrompt;
-/** The facts as the app last heard them, and as the page last showed them. */
-let [told, drawn] = ["", ""];
-let touched = false;
-let checkedAt = 0;
+/** @type {Promise<void> | undefined} */
+let gettingReader;
+let [touched, screenIsStored, checkedAt, quietTimer, startedMs] = [false, true, 0, 0, 0];
 
-function allFacts() {
-  told = JSON.stringify(facts, withoutProgress);
-  const device = { ios: isIos(), installed: isInstalled(), languages: navigator.languages };
-  return { ...facts, ...device, last_backup: noted("backup") };
-}
-
-/** @param {string} name @param {unknown} value */
-function withoutProgress(name, value) {
-  return ["progress", "camera_lost"].includes(name) ? undefined : value;
-}
-
-/** The app's script draws the page again, unless the player is in the middle of something. */
-function redraw() {
-  document.dispatchEvent(new Event("marriage:stale"));
-}
-
-/**
- * Resolves once the page shows these facts.
- * @param {Partial<typeof facts>} changed
- */
-async function learn(changed) {
-  const wanted = JSON.stringify(Object.assign(facts, changed), withoutProgress);
-  if (wanted === learn.wanted) return;
-  learn.wanted = wanted;
-  while (wanted === learn.wanted && wanted !== drawn) {
-    redraw();
-    await new Promise((resolve) => {
-      setTimeout(resolve, REDRAW_MS);
-      document.addEventListener("marriage:drawn", resolve, { once: true });
-    });
-  }
-}
-learn.wanted = "";
+/** @param {string} name Of a note that holds a time. */
+const since = (name) => Math.abs(Date.now() - Number(noted(name)));
 
 /** @type {AppClient["fetch"]} */
 async function appFetch(address, options) {
+  clearTimeout(quietTimer);
   try {
     const response = await app.fetch(address, options);
-    if (response.ok && options?.method === "POST") tabs.postMessage("changed");
+    if (response.ok && options?.method === "POST") {
+      tabs.postMessage("changed");
+      note("played", String(Date.now()));
+      screenIsStored = Reflect.get(response, "isPage");
+    }
     return response;
   } catch (/** @type {any} */ error) {
-    if (error.name === "Replaced") return restartAs();
-    if (error.name !== "NotReadableError") splash.fail(error); // that one is only the chosen file's fault
+    if (!["NotReadableError", "AbortError"].includes(error.name)) await fail(error); // those spoil only this request
     throw error;
+  } finally {
+    clearTimeout(quietTimer);
+    quietTimer = setTimeout(whenQuiet, QUIET_MS);
   }
+}
+
+/** @param {Error} error */
+async function fail(error) {
+  // WebKit cuts a page in the background off from its storage, until the page is loaded again.
+  const cutOff = error.name === "StorageFailed" && noted("opened") && since("restarted") > RESTART_EVERY_MS;
+  if (cutOff) note("restarted", String(Date.now()));
+  if (cutOff || error.name === "Replaced") await restartAs();
+  splash.fail(error);
+}
+
+function whenQuiet() {
+  app.forgetPictures();
+  // A tap that was answered with only a part of the page has left no copy to reopen from.
+  if (!screenIsStored) app.fetch(pages.shown).catch(console.warn);
+  screenIsStored = true;
+}
+
+function onHidden() {
+  clearTimeout(quietTimer);
+  whenQuiet();
+  // A phone closes its largest page first. While the camera is open, though, the reader is about to be needed.
+  if (!noted("camera") && !reader.held.size) reader.stop();
 }
 
 function askToKeep() {
@@ -109,33 +105,27 @@ async function saveFrom(address, isBackup) {
   learn({ last_backup: noted("backup") });
 }
 
-/** @param {string} [path] Where to open afterwards. */
-async function updateIfFree(path) {
-  if (!update || (await app.call("roundIsOpen").catch(() => false))) return;
-  if (path) pages.enter(path);
-  await restartAs(update);
-}
-
 async function checkForUpdate() {
   if (Date.now() - checkedAt < UPDATE_EVERY_MS) return;
   checkedAt = Date.now();
   update = await fetchUpdate(release).catch(() => undefined);
-  if (!touched) await updateIfFree();
-  learn({ update: Boolean(update) });
+  if (update && !touched && since("played") > IN_PLAY_MS) await restartAs(update);
 }
 
 /** @param {MouseEvent} event */
 async function onClick(event) {
   const target = /** @type {Element} */ (event.target);
-  if (target.matches("input[type=file][accept*=image]")) {
+  if (target.matches(CAMERA)) {
     note("camera", JSON.stringify({ path: pages.shown, at: Date.now() }));
-    note("photographs", "yes");
-    app.warmUp();
+    note("unused-cameras", "");
+    warmUp();
   }
   if (target.closest("[data-install]")) {
     installPrompt?.prompt();
     learn({ can_install: false });
   }
+  const panel = target.closest("#check [data-run]") && document.getElementById("check");
+  if (panel) (await import("./check.js")).check(panel, release, appFetch, startedMs);
   const link = target.closest("a[href^='#']");
   const href = link?.getAttribute("href") ?? "";
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -144,25 +134,46 @@ async function onClick(event) {
   // Taps that are still on their way come first, or their answers would take the player back.
   while (document.body.dataset.busy === "form") await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
   if (link.hasAttribute("download")) return saveFrom(href, link.hasAttribute("data-backup"));
-  if (update) await updateIfFree(pathOf(href));
+  // A new version's first start is slow, so it never comes in the middle of play.
+  if (update && (pathOf(href) === "/" || since("played") > IN_PLAY_MS)) {
+    pages.enter(pathOf(href));
+    await restartAs(update);
+  }
   await pages.go(href);
 }
 
-/** A phone short of memory closes the page while its camera is open, and a home-screen app then opens at home. */
-function returnFromCamera() {
+/** A home-screen app that the phone has closed opens at home, even from the middle of a round or of its camera. */
+function returnToPlay() {
   const { path, at } = JSON.parse(noted("camera") || "{}");
   note("camera", "");
-  if (!(Date.now() - at < CAMERA_MS) || ![path, "/"].includes(currentPath())) return;
-  if (isInstalled()) pages.enter(path, true);
-  facts.camera_lost = path === currentPath();
+  const fromCamera = Date.now() - at < CAMERA_MS;
+  const last = fromCamera ? path : since("played") < IN_PLAY_MS && noted("screen");
+  if (last && isInstalled() && currentPath() === "/") pages.enter(last, true);
+  facts.camera_lost = fromCamera && path === currentPath();
 }
 
-/** Where a photo is likely to come next. Others are spared the reader's memory. */
-function warmUpWhenIdle() {
-  const likely = noted("photographs") || !pages.shown.startsWith("/t/");
-  if (facts.reader !== "ready" || !likely || !document.querySelector("input[accept*=image]")) return;
-  const turn = pages.latest;
-  setTimeout(() => turn === pages.latest && !document.body.dataset.busy && app.warmUp(), IDLE_MS);
+function warmUp() {
+  if (facts.reader === "ready") Promise.all([reader.call("warmUp"), app.call("warmUp")]).catch(console.warn);
+}
+
+/** Where a photo may come next, and once any taps have been answered. Tables that only type are spared the memory. */
+async function warmUpIfLikely() {
+  await app.started;
+  while (document.body.dataset.busy) await new Promise((resolve) => setTimeout(resolve, 10 * BUSY_MS));
+  if (!document.hidden && document.querySelector(CAMERA) && noted("unused-cameras").length <= MOST_UNUSED_CAMERAS) warmUp();
+}
+
+function onPage() {
+  splash.remember();
+  if (noted("screen") !== pages.shown && document.querySelector(CAMERA)) {
+    note("unused-cameras", `${noted("unused-cameras")}+`.slice(0, MOST_UNUSED_CAMERAS + 1));
+  }
+  note("screen", pages.shown);
+  warmUpIfLikely().catch(() => {});
+  if (noted("watcher") && document.querySelector("[data-no-camera]")) {
+    note("watcher", "");
+    gettingReader ??= getTheReader();
+  }
 }
 
 function listen() {
@@ -176,75 +187,110 @@ function listen() {
   });
   addEventListener("popstate", () => pages.follow());
   for (const name of ["pointerdown", "keydown", "change", "cancel"]) {
-    const onTouch = () => {
+    const onTouch = (/** @type {Event} */ event) => {
       touched = true;
       facts.camera_lost = false;
       if (noted("camera")) note("camera", "");
+      if (name === "change" && /** @type {Element} */ (event.target).matches(CAMERA)) note("unused-cameras", "");
     };
     addEventListener(name, onTouch, true);
   }
-  document.addEventListener("marriage:page", () => {
-    app.forgetOldPictures();
-    splash.remember();
-    warmUpWhenIdle();
+  document.addEventListener("marriage:page", onPage);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) return onHidden();
+    warmUpIfLikely().catch(() => {});
+    if (facts.offline) checkForUpdate();
   });
-  document.addEventListener("marriage:drawn", () => (drawn = told));
-  document.addEventListener("visibilitychange", () => document.hidden || !facts.offline || checkForUpdate());
   tabs.onmessage = redraw;
   addEventListener("appinstalled", askToKeep);
   addEventListener("click", askToKeep, { once: true }); // not on arrival, since Firefox puts the question to the player
 }
 
-/** @type {import("./offline.js").Report} */
-function showReaderProgress(reader, progress) {
-  facts.progress = progress;
-  for (const bar of document.querySelectorAll("progress[data-reader]")) bar.setAttribute("value", String(progress));
-  learn({ reader });
+/**
+ * Resolves once the page shows these facts, or the player is too busy for that.
+ * @param {Partial<typeof facts>} changed
+ */
+function show(changed) {
+  return Promise.race([learn(changed), new Promise((resolve) => setTimeout(resolve, SHOWN_MS))]);
 }
 
-/** @param {Promise<boolean>} opensOffline */
-async function getTheReader(opensOffline) {
-  opensOffline.then(checkForUpdate);
-  await download(release, "reader", showReaderProgress);
-  const offline = (await opensOffline) || (await takeOffline(html, release).catch(() => false));
+async function getTheReader() {
+  if (facts.reader === "ready") return;
+  await download(release, "reader", (state, progress) => {
+    for (const bar of document.querySelectorAll("progress[data-reader]")) bar.setAttribute("value", String(progress));
+    learn({ reader: state, progress });
+  });
+  await show({ reader: "ready" });
+  await warmUpIfLikely();
+}
+
+/** All that scores can be kept without. A phone that only watches, by its note `watcher`, never gets the reader. */
+async function getTheRest() {
+  const opensOffline = await takeOffline(html, release).catch(() => false);
+  if (opensOffline) {
+    note("stored", release.id);
+    checkForUpdate();
+  }
+  await download(release, "scores", () => {});
+  if (!noted("watcher")) await (gettingReader ??= getTheReader());
+  await download(release, "later", () => {});
+  const offline = opensOffline || (await takeOffline(html, release).catch(() => false));
   await app.call("snapshotSaved");
-  const shown = learn({ reader: "ready", offline: offline ? "ready" : "impossible" });
-  await Promise.race([shown, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
-  document.documentElement.toggleAttribute("data-offline-ready", offline);
-  warmUpWhenIdle();
+  await show({ offline: offline ? "ready" : "impossible" });
+  root.toggleAttribute("data-offline-ready", offline);
+}
+
+async function firstVisit() {
+  // A forced reload skips the service worker, and may bring a version whose turn has not come.
+  const current = await installed();
+  if (current && current.release.id !== release.id && since("restarted") > RESTART_EVERY_MS) {
+    note("restarted", String(Date.now()));
+    await restartAs();
+  }
+  await download(release, "scores", (state, fraction) => splash.show(state, fraction));
+  splash.show("starting");
+}
+
+async function learnWhatIsStored() {
+  const [hasReader, hasRest, kept] = await Promise.all([
+    areStored(filesOf(release, "reader")),
+    areStored(filesOf(release, "later")),
+    navigator.storage?.persisted?.().catch(() => false),
+  ]);
+  if (hasReader) facts.reader = "ready";
+  if (hasRest && noted("stored") === release.id && (hasReader || noted("watcher"))) facts.offline = "ready";
+  facts.kept = Boolean(kept);
 }
 
 async function start() {
-  if (!canRun()) return splash.show("unsupported");
-  // A forced reload skips the service worker, and may bring a version whose turn has not come.
-  const current = await installed();
-  if (current && current.release.id !== release.id && Date.now() - Number(noted("went-back")) > 5000) {
-    note("went-back", String(Date.now()));
-    return restartAs();
-  }
-  const kept = navigator.storage?.persisted?.().catch(() => false);
-  await download(release, "scores", (state, fraction) => splash.show(state, fraction));
-  splash.show("starting");
-  app = new AppClient(release, allFacts);
-  const started = app.start();
-  const opensOffline = takeOffline(html, release).catch(() => false);
-  if (await isStored(release)) Object.assign(facts, { reader: "ready", offline: "ready" });
-  facts.kept = Boolean(await kept);
-  await started;
-
+  if (!navigator.serviceWorker?.controller || noted("stored") !== release.id) await firstVisit();
   pages = new Pages(appFetch, save);
+  returnToPlay();
+  const taps = unansweredTaps();
+  const stored = taps.length ? undefined : storedScreen(currentPath(), release);
+  app = new AppClient(release, reader, allFacts, learnWhatIsStored());
   Reflect.set(window, "marriageHost", {
     fetch: appFetch,
     navigate: pages.go.bind(pages),
     address: () => location.origin + pages.shown,
     reload: () => pages.go(pages.shown, { replace: true, scroll: scrollY }),
+    waiting: noteTaps,
     download: saveFrom,
     share,
   });
   listen();
-  returnFromCamera();
-  await pages.follow();
-  await getTheReader(opensOffline);
+  for (const [action, fields] of taps) {
+    const response = await appFetch(action, { method: "POST", body: new URLSearchParams(fields) });
+    if (response.ok && response.redirected) pages.enter(pathOf(response.url), true);
+  }
+  noteTaps([]);
+  const page = await stored;
+  await pages.follow(page);
+  await app.started;
+  startedMs = performance.now();
+  note("opened", "yes");
+  if (page) learn({});
+  await getTheRest();
 }
 
 addEventListener("beforeinstallprompt", (event) => {
@@ -253,9 +299,12 @@ addEventListener("beforeinstallprompt", (event) => {
   learn({ can_install: true });
 });
 
-start().catch(async (error) => {
-  splash.fail(error);
-  // A version that cannot start must not stand in the way of one that can.
-  const mended = await fetchUpdate(release);
-  if (mended) await restartAs(mended);
-});
+root.setAttribute("data-shell", ""); // for boot.js
+if (!root.hasAttribute("data-unsupported")) {
+  start().catch(async (error) => {
+    await fail(error);
+    // A version that cannot start must not stand in the way of one that can.
+    const mended = await fetchUpdate(release);
+    if (mended) await restartAs(mended);
+  });
+}

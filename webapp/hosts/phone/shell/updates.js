@@ -1,6 +1,6 @@
 // Which version of the site opens is decided by one entry in the cache: its page, which names every other file by
 // its hash. A newer version is downloaded whole beside the running one, and then takes over by replacing that entry.
-import { keepOnly, SITE, siteCache, store } from "./downloads.js";
+import { areStored, filesOf, keepOnly, SITE, siteCache, store, timeout } from "./downloads.js";
 
 /** @import { Release } from "./downloads.js" */
 /** @typedef {{ release: Release, html: string }} Version */
@@ -22,7 +22,7 @@ export async function installed() {
 
 /** @returns {Promise<Version | undefined>} The version that the file host has now, if it can be reached. */
 export async function published() {
-  const options = { cache: /** @type {const} */ ("no-store"), signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) };
+  const options = { cache: /** @type {const} */ ("no-store"), signal: timeout(CHECK_TIMEOUT_MS) };
   return versionIn(await fetch(new URL("index.html", SITE), options).catch(() => undefined));
 }
 
@@ -37,14 +37,15 @@ export async function install({ html }) {
 /**
  * Downloads the published version if it is not the running one, and drops the files of all others.
  * @param {Release} running
- * @returns {Promise<Version | undefined>} It, once all of it is stored.
+ * @returns {Promise<Version | undefined>} It, once all of it that this phone uses is stored.
  */
 export async function fetchUpdate(running) {
   const [current, latest] = await Promise.all([installed(), published()]);
   if (!current || !latest) return undefined;
   await keepOnly([running, current.release, latest.release]);
   if (latest.release.id === running.id) return undefined;
-  await store(Object.values(latest.release.files));
+  const hasReader = await areStored(filesOf(running, "reader"));
+  await store(Object.values(latest.release.files).filter(({ group }) => hasReader || group !== "reader"));
   return latest;
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from vision.shipped import shipped_models
-from webapp.hosts.phone.site import notices, own_files, packages, page
+from webapp.hosts.phone.site import notices, own_files, packages, page, self_check
 from webapp.hosts.phone.site.bytecode import Compiler
 from webapp.hosts.phone.site.packages import Files, Pin, matches
 from webapp.hosts.phone.site.release import Release, bundle
@@ -17,6 +17,8 @@ _LOCK = "pyodide-lock.json"
 _PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs", _LOCK)
 _ONNX_SCRIPT, _ONNX_WASM = "ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm"
 _WORKER = "service-worker.js"
+_ONNX_MEMORY = b"initial:256,maximum:65536,", b"initial:256,maximum:6144,"
+"""In pages of 64 KB. iOS 16 and 17 reserve the whole maximum of a shared memory, and fail at 4 GB."""
 _OURS = ("index.html", _WORKER, "licences.txt", "source.zip", ".nojekyll", "files")
 
 
@@ -43,18 +45,22 @@ def _site_files(address: str, report: Callable[[str], None]) -> Files:
     _add_python(release, pins, pyodide, wheels)
 
     report("Packing the site…")
-    release.add_folder("onnxruntime", {_ONNX_SCRIPT: onnx[f"dist/{_ONNX_SCRIPT}"]}, "reader")
+    if (script := onnx[f"dist/{_ONNX_SCRIPT}"]).count(_ONNX_MEMORY[0]) != 1:
+        raise SiteError("this ONNX Runtime Web sets its memory in another way, so its maximum cannot be lowered")
+    beside = {_ONNX_SCRIPT: script.replace(*_ONNX_MEMORY), "self-check.json": self_check.answers(shipped_models())}
+    release.add_folder("onnxruntime", beside, "reader")
     release.add_in_parts("onnxruntime.wasm", onnx[f"dist/{_ONNX_WASM}"], "reader")
     for model in sorted(shipped_models().glob("*.onnx")):
         release.add_in_parts(model.name, model.read_bytes(), "reader")
     shell = own_files.shell()
-    worker = shell.pop(_WORKER)
+    worker, boot, licences = shell.pop(_WORKER), shell.pop("boot.js"), notices.licences(pins, wheels)
     release.add_folder("shell", shell, "scores")
-    release.add_folder("static", own_files.static(), "scores")
+    release.add_folder("static", own_files.static(), "scores", later=["fonts/*", "icons/*.png"])
+    release.add_folder("notices", {"licences.txt": licences}, "later")
     return {
-        "index.html": page.write(release, address),
+        "index.html": page.write(release, boot, address),
         _WORKER: worker,
-        "licences.txt": notices.licences(pins, wheels),
+        "licences.txt": licences,
         "source.zip": notices.source(),
         ".nojekyll": b"",
         **release.files,

@@ -4,15 +4,16 @@ import base64
 import gzip
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from webapp.hosts.phone.site import tools
-from webapp.hosts.phone.site.packages import Files
+from webapp.hosts.phone.site.packages import Files, matches
 
-Group = Literal["scores", "reader"]
-"""Needed for the first page, or only to read photos."""
+Group = Literal["scores", "reader", "later"]
+"""Needed for the first page; only to read photos; or only once the phone is offline."""
 
 _PART_BYTES = 750_000
 
@@ -24,14 +25,13 @@ class Release:
     listing: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What the page is told about them, as `shell/downloads.js` describes it."""
 
-    def add_folder(self, label: str, contents: Files, group: Group) -> str:
-        """Files that the browser loads by their addresses. Returns the folder's."""
+    def add_folder(self, label: str, contents: Files, group: Group, later: Sequence[str] = ()) -> None:
+        """Files that the browser loads by their addresses. Those that match `later` are in that group instead."""
         folder = f"files/{label}-{fingerprint(bundle(contents))}/"
         for name, data in contents.items():
             self.files[folder + name] = data
-            entry = {"url": folder + name, "group": group, "size": len(gzip.compress(data, 1))}
-            self.listing[f"{label}/{name}"] = entry | {"integrity": _integrity(data)}
-        return folder
+            entry = {"url": folder + name, "size": len(gzip.compress(data, 1)), "integrity": integrity(data)}
+            self.listing[f"{label}/{name}"] = entry | {"group": "later" if matches(name, later) else group}
 
     def add_in_parts(self, name: str, data: bytes, group: Group) -> None:
         """A large file, as gzipped parts: a broken download then resumes, and is small, on any file host."""
@@ -41,7 +41,7 @@ class Release:
             # Not .gz, which some hosts would unpack on the way.
             address = f"{url}/{number:02}-{fingerprint(part)}.bin"
             self.files[address] = part
-            parts.append({"url": address, "size": len(part), "integrity": _integrity(part)})
+            parts.append({"url": address, "size": len(part), "integrity": integrity(part)})
         self.listing[name] = {"url": url, "group": group, "parts": parts}
 
 
@@ -64,5 +64,5 @@ def _gzipped(data: bytes) -> bytes:
     return tools.cached(f"parts/{hashlib.sha256(data).hexdigest()}", make).read_bytes()
 
 
-def _integrity(data: bytes) -> str:
+def integrity(data: bytes) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(data).digest()).decode()
