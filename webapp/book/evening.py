@@ -14,7 +14,7 @@ from webapp.book.changes import Change, digest
 from webapp.book.figures import Owed, Result, Scorer
 from webapp.book.lineage import Answers
 from webapp.book.people import People, Person
-from webapp.book.things import Things, counted, lineage_of
+from webapp.book.things import Things, counted, lineage_of, undone_before_upgrade
 from webapp.book.values import Deletion, Id, Play, Ruling, Seats
 
 TERMS = ("rate", "currency", "rules")
@@ -70,6 +70,7 @@ class Evening:
         self.ended = bool(things.value("ended"))
         self.coin: Decimal = things.value("coin") or Decimal(0)
         self.lineage = lineage_of(things.all("round"))
+        self._undone = undone_before_upgrade(things.all("round"))
         self.places = {one: place for place, one in enumerate(self.lineage.order, 1)} | {"": 0}
         self._terms_after = self._schedule()
         self.terms = self._terms_after[max(self._terms_after)]
@@ -157,7 +158,8 @@ class Evening:
     def stamp(self) -> str:
         """It differs once anyone has played on, corrected a round or paid."""
         things = (*self.things.all("round").values(), *self.things.all("payment").values())
-        return digest(sorted(one.id for thing in things for one in thing.versions), size=4)
+        held = (one for thing in things for one in thing.heads if not one.is_none and one.subject not in self._undone)
+        return digest(sorted({(one.subject, one.text) for one in held}), size=4)
 
     @cached_property
     def deletion(self) -> Deletion | None:
@@ -169,7 +171,8 @@ class Evening:
 
     def likeness(self, change: Change) -> Hashable:
         """The same for one round entered twice, be it typed or photographed. None if it is removed."""
-        results = () if change.is_none else self._scorer.results(change, self.terms.rules, self._rules_text)
+        gone = change.is_none or change.subject in self._undone
+        results = () if gone else self._scorer.results(change, self.terms.rules, self._rules_text)
         dealt_in = frozenset(
             (self.people[one.person].id, one.status, one.won, one.points) for one in results if one.status != "out"
         )
@@ -199,7 +202,7 @@ class Evening:
 
     def _play(self) -> None:
         things, order = self.things.all("round"), self.lineage.order
-        hidden = {one for group in self.doubles for one in group if one != counted(group, things)}
+        hidden = {one for group in self.doubles for one in group if one != counted(group, things)} | self._undone
         merged = len(self.people.by_id) > len(self.people.all)
         starts, last = sorted(self._terms_after), None
         for start, stop in zip(starts, [*starts[1:], len(order)], strict=True):

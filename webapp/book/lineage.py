@@ -121,10 +121,13 @@ def _depths_in_order(parents: Mapping[Id, set[Id]], rank: Mapping[Id, str] | Non
 
     for thing in [thing for thing, count in waiting.items() if not count]:
         release(thing)
-    in_circles = iter(sorted(waiting))  # two upgraded copies may disagree about the order
     while ready or waiting:
-        if not ready:
-            release(next(thing for thing in in_circles if thing in waiting))
+        if not ready:  # two upgraded copies disagree about the order
+            thing, walked = min(waiting), set[Id]()
+            while thing not in walked:  # back to the circle that holds it up
+                walked.add(thing)
+                thing = min(parents[thing] & waiting.keys())
+            release(thing)
         _rank, depth, thing = heapq.heappop(ready)
         depths[thing] = depth
         for child in filter(waiting.__contains__, children[thing]):

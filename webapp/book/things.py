@@ -27,6 +27,13 @@ class Thing:
         self.current = self.heads[0]
 
     @property
+    def after(self) -> tuple[Id, ...]:
+        """Each upgraded copy of a thing tells what it knew to have come before."""
+        if len(self.versions) == 1:
+            return self.first.after
+        return tuple(sorted({key for one in self.versions for key in one.after}))
+
+    @property
     def rivals(self) -> list[Change]:
         """One head for each value. There are several where devices changed it unaware of each other."""
         by_text: dict[str, Change] = {}
@@ -62,7 +69,14 @@ class Things:
 
 
 def lineage_of(things: Mapping[Id, Thing], rank: Mapping[Id, str] | None = None) -> Lineage:
-    return Lineage({subject: thing.first.after for subject, thing in things.items()}, rank)
+    return Lineage({subject: thing.after for subject, thing in things.items()}, rank)
+
+
+def undone_before_upgrade(rounds: Mapping[Id, Thing]) -> set[Id]:
+    """The older log does not say which round an undo took back, only which of its states."""
+    gone = (thing.current for thing in rounds.values() if thing.current.is_none and not thing.current.counter)
+    states = {_origin(old) for change in gone for old in change.replaces}
+    return states and {key for key, thing in rounds.items() if all(_origin(one.id) in states for one in thing.heads)}
 
 
 def counted(group: Iterable[Id], things: Mapping[Id, Thing]) -> Id:

@@ -33,6 +33,7 @@ REFUSALS = {
     "altered_change": N_("Nothing was taken in: it tells a change differently from this book, so it has been altered."),
     "no_book": N_("That book is no longer on this phone."),
     "last_in_book": N_("This is the book's only evening."),
+    "bad_file": "{why}",
     "no_evenings": N_("Nothing was taken in: it holds no evening."),
     "too_many_people": N_("Not saved: a book holds at most {n} people. Start a new one."),
     "too_many_changes": N_("Not saved: a book holds at most {n} changes. Start a new one."),

@@ -1,0 +1,178 @@
+"""A book as earlier versions kept it, whether it was read from a file or from SQLite. People go by name."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import scoring
+from scoring import Rules
+from webapp.book.changes import digest, upgraded_id
+from webapp.book.values import Cards, Id, Part, Play, Ruling
+
+_IMPORTS = ("import_evening", "import_book")
+
+
+class Logged(NamedTuple):
+    """`moved` has points and money by name."""
+
+    uid: str
+    at: datetime
+    by: str
+    kind: str
+    facts: Mapping[str, Any]
+    moved: Mapping[str, tuple[int, str]]
+    undone: bool
+
+    @property
+    def about(self) -> str:
+        """The kind of action that it did, undid or did again."""
+        return str(self.facts.get("of")) if self.kind == "undo" else self.kind
+
+    def fact(self, key: str) -> Any:
+        facts = self.facts.get("facts") if self.kind == "undo" else self.facts
+        return facts.get(key) if isinstance(facts, Mapping) else None
+
+
+class OldPayment(NamedTuple):
+    uid: str
+    at: datetime
+    payer: str
+    payee: str
+    amount: Decimal
+    currency: str
+
+
+class OldPlayer(NamedTuple):
+    """`fouls_from` is the uid of the evening from which `fouls_brought` were carried."""
+
+    name: str
+    resting: bool
+    fouls_brought: int
+    fouls_from: str
+
+
+class OldRound(NamedTuple):
+    """`unasked` are those whose hands lack something that the rules need."""
+
+    uid: str
+    round: scoring.Round
+    rate: Decimal
+    dealer: str
+    edited: bool
+    removed: bool
+    unasked: tuple[str, ...]
+    rulings: Mapping[str, Ruling]
+
+    @property
+    def play(self) -> Play:
+        parts = tuple(Part(person_id(one.name), one.status, self._hand(one), one.fouls) for one in self.round.players)
+        dealer, winner = self.dealer and person_id(self.dealer), person_id(self.round.winner)
+        return Play(parts, winner, dealer, self.round.tiplu, self.round.multiplier, self.edited, self.removed)
+
+    def _hand(self, player: scoring.Player) -> int | Cards | None:
+        if player.cards is None:
+            return player.maal
+        shown = tuple(sorted(set(player.shown_tunnelas), key=str))
+        return Cards(tuple(player.cards), shown, player.laid_marriages, () if player.name in self.unasked else None)
+
+
+class OldEvening(NamedTuple):
+    """`rate` and `rules` are for the next round. `copy` tells it from another of the same uid on the same device."""
+
+    uid: str
+    name: str
+    day: date
+    rate: Decimal
+    currency: str
+    coin: Decimal
+    ended: bool
+    players: Sequence[OldPlayer]
+    next_dealer: str
+    rules: Rules
+    rounds: Sequence[OldRound]
+    payments: Sequence[OldPayment]
+    log: Sequence[Logged]
+    copy: str = ""
+
+    @property
+    def id(self) -> Id:
+        return upgraded_id("evening", self.uid, self.copy)
+
+    @property
+    def scored(self) -> list[OldRound]:
+        return [one for one in self.rounds if not one.removed]
+
+    def round_id(self, uid: str) -> Id:
+        return upgraded_id("round", self.uid, self.copy, uid)
+
+
+class OldBook(NamedTuple):
+    """An evening that was in no book is a book of one. `merges` leads from a spelling's key to a name."""
+
+    evenings: Sequence[OldEvening]
+    name: str = ""
+    merges: Mapping[str, str] = {}
+    payments: Sequence[OldPayment] = ()
+    log: Sequence[Logged] = ()
+    is_lone: bool = False
+
+
+def person_id(name: str) -> Id:
+    return upgraded_id("person", name)
+
+
+def spelling_key(text: str) -> str:
+    """Spellings with the same key were one person."""
+    return scoring.fold(text).replace(" ", "")
+
+
+def completed(books: Sequence[OldBook]) -> list[OldBook]:
+    """With ids from their content where they have none, dealers, and copies told apart. The original keeps its id."""
+
+    def rank(place: int) -> tuple[bool, int]:
+        return books[place].is_lone, len(_imports(books[place]))
+
+    found, seen = list(books), Counter[str]()
+    for place in sorted(range(len(books)), key=rank):
+        book, evenings = books[place], []
+        for evening in map(_completed, book.evenings):
+            # By the import that made it, so that it keeps its id when another copy is deleted.
+            mark = "".join(_imports(book)[-1:]) if seen[evening.uid] else ""
+            copy = f"{mark}/{seen[evening.uid + mark]}" if seen[evening.uid] else ""
+            seen.update({evening.uid, evening.uid + mark})
+            evenings.append(evening._replace(copy=copy))
+        found[place] = book._replace(evenings=evenings, payments=_named(book.payments, ""))
+    return found
+
+
+def _imports(book: OldBook) -> list[str]:
+    return [one.uid for one in (book.evenings[0].log if book.is_lone else book.log) if one.kind in _IMPORTS]
+
+
+def _completed(evening: OldEvening) -> OldEvening:
+    """An evening with no id is known by its beginning, which stays the same as play goes on."""
+    first = evening.rounds[0].play if evening.rounds else None
+    begun = sorted(one[:2] for one in first.parts if one.status != "out") if first else evening.players
+    uid = evening.uid or digest(evening.day, evening.name, begun, first and first.winner, size=16)
+    rounds, dealer = [], ""
+    for number, one in enumerate(evening.rounds, 1):
+        dealer = one.dealer or _next_dealer(one.round, dealer)
+        rounds.append(one._replace(uid=one.uid or f"{uid}-{number}", dealer=dealer))
+    return evening._replace(uid=uid, rounds=rounds, payments=_named(evening.payments, uid))
+
+
+def _next_dealer(round_: scoring.Round, last: str) -> str:
+    """Before dealers were stored, the deal simply went round."""
+    start = next((place for place, one in enumerate(round_.players, 1) if one.name == last), 0)
+    return next((one.name for one in (*round_.players[start:], *round_.players[:start]) if one.status != "out"), "")
+
+
+def _named(payments: Sequence[OldPayment], scope: str) -> list[OldPayment]:
+    """Oldest first. Two equal ones with no id are two."""
+    found, equal = [], Counter[OldPayment]()
+    for one in payments:
+        equal[one] += 1
+        found.append(one._replace(uid=one.uid or digest(scope, *one, equal[one])))
+    return sorted(found, key=lambda one: one.at)
