@@ -19,6 +19,8 @@ class Facts:
     kept: bool = False
     """Whether the browser has promised not to clear the site's storage. A private window never does."""
     ios: bool = False
+    watcher: bool = False
+    """Whether this phone has only watched so far, and so does without the reader."""
     installed: bool = False
     can_install: bool = False
     camera_lost: bool = False

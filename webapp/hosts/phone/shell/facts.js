@@ -20,7 +20,7 @@ document.addEventListener("marriage:drawn", () => (drawn = told));
 
 export function allFacts() {
   told = summary();
-  return { ...facts, ios: isIos(), installed: isInstalled(), languages: navigator.languages };
+  return { ...facts, watcher: Boolean(noted("watcher")), ios: isIos(), installed: isInstalled(), languages: navigator.languages };
 }
 
 /** The app's script draws the page again, unless the player is in the middle of something. */
