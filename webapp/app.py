@@ -16,7 +16,7 @@ from vision.errors import MAX_BYTES
 from webapp.book.refusal import Forbidden
 from webapp.store import books, database
 from webapp.store.photo_files import PhotoStore
-from webapp.views import files, joining, log, preferences
+from webapp.views import carpet, deck, files, hand, joining, log, preferences, round
 from webapp.web import acting, answers, context, errors, templating, upkeep
 from webapp.web.device import Sessions, device
 from webapp.web.host import Host
@@ -25,7 +25,7 @@ MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
 _SCREENS = (files, preferences)
-_SCREENS_OF_AN_EVENING = (joining, log)
+_SCREENS_OF_AN_EVENING = (carpet, deck, hand, round, joining, log)
 _NOT_FOR_WATCHERS = {"deck", "links", "teach"}
 _HEADERS = {
     "Content-Security-Policy": (
@@ -87,6 +87,7 @@ def _register_views(app: Flask) -> None:
     app.url_map.converters["id"] = _IdConverter
     for screen in _SCREENS:
         app.register_blueprint(screen.views)
+    app.register_blueprint(hand.counts)
     for screen in _SCREENS_OF_AN_EVENING:
         app.register_blueprint(screen.views, url_prefix=TABLE_PREFIX)
 

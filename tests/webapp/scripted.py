@@ -32,6 +32,8 @@ HANDS = {
     "split tunnela": "9S 9S 9S 7S 8S 10S JS 9H 9D AH 2H 3H 4C 5C 6C JD QD KD 2D 4H 8C",
     "three doubts": "8H?9H 7D?7C 6H?6D",
     "foreign guesses": "10H? 3S? 2H?3H 4C?5C",
+    "bad show": f"{_MELDS} KS KD 5C AH AD AC",
+    "doubtful show": f"{_MELDS} KS KD KC?5C AH AD AC",
 }
 _WARNINGS = {"half seen": "cut_off", "foreign": "foreign_letters", "foreign guesses": "foreign_letters"}
 HALF_TAUGHT = """

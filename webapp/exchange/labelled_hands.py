@@ -1,4 +1,4 @@
-"""A table's confirmed hands as labelled photos, in the folder format of `marriage evaluate`."""
+"""An evening's confirmed hands as labelled photos, in the folder format of `marriage evaluate`."""
 
 import json
 from collections import Counter
@@ -11,17 +11,25 @@ import scoring
 from vision.classes import JOKER
 from vision.decks.examples import Labelled
 from vision.labels import Place
-from webapp.records.hand import Hand, HandPhoto, HeldCard, hand_from_json
-from webapp.records.table import Table
-from webapp.store import database, photos, rounds, tables
+from webapp.entry.draft import Draft
+from webapp.entry.hand import Hand, HandPhoto, HeldCard
+from webapp.entry.plays import to_draft
+from webapp.store import database, drafts, photos, tables
 from webapp.store.database import Db, StorageError
+from webapp.store.photo_files import PhotoStore
+from webapp.store.tables import Table
 
 LABELS = "labels.jsonl"
 
 
 def confirmed_hands(db: Db, table: Table) -> Iterator[tuple[int, Hand]]:
-    """Each photographed hand that a player confirmed, with its round's number."""
-    return ((number, hand_from_json(text)) for number, text in rounds.confirmed_photo_hands(db, table))
+    """Each photographed hand that a player confirmed, and that still counts, with its round's number."""
+    kept: dict[str | None, list[Draft]] = {}
+    for draft in drafts.photographed(db, table.id):
+        kept.setdefault(draft.round_uid, []).insert(0, draft)
+    rounds = [(one.number, to_draft(one, kept[one.id])) for one in table.evening.scored if one.id in kept]
+    for number, draft in (*rounds, *((len(table.evening.rounds) + 1, one) for one in kept.get(None, ()))):
+        yield from ((number, one.hand) for one in draft.entries if one.hand and one.hand.photos and one.hand.confirmed)
 
 
 def _name(held: HeldCard) -> str:
@@ -38,8 +46,9 @@ def _place(held: HeldCard) -> Place | None:
 
 def labelled(hand: Hand, photo: HandPhoto) -> Labelled:
     """For learning. A card that was added without pointing is left out, since it need not be in the photo."""
-    places = [place for held in hand.cards if held.photo_id == photo.id and (place := _place(held))]
-    complete = not photo.carpet and all(held.photo_id for held in hand.cards)
+    sure = [held for held in hand.cards if hand.confirmed or not held.doubtful]
+    places = [place for held in sure if held.photo_id == photo.id and (place := _place(held))]
+    complete = hand.confirmed and not photo.carpet and all(held.photo_id for held in hand.cards)
     return Labelled(Counter(place.card for place in places), places, complete, says_checked=True, piles=photo.carpet)
 
 
@@ -65,7 +74,7 @@ def _label(hands: Sequence[Hand], photo: HandPhoto) -> dict[str, object]:
     }
 
 
-def files(db: Db, table: Table) -> Iterator[tuple[str, bytes]]:
+def files(db: Db, store: PhotoStore, table: Table) -> Iterator[tuple[str, bytes]]:
     """The name and content of each photo, then of the labels. They name no player."""
     shown: dict[int, tuple[int, HandPhoto, list[Hand]]] = {}
     for number, hand in confirmed_hands(db, table):
@@ -73,9 +82,9 @@ def files(db: Db, table: Table) -> Iterator[tuple[str, bytes]]:
             shown.setdefault(photo.id, (number, photo, []))[2].append(hand)
     lines = []
     for number, photo, hands in shown.values():
-        if jpeg := photos.jpeg(db, table, photo.id):
+        if jpeg := photos.jpeg(db, store, photo.id, evening_id=table.id):
             name = f"round-{number}-{photo.id}.jpg"
-            lines.append(json.dumps({"set": str(table.day), "photo": name, **_label(hands, photo)}) + "\n")
+            lines.append(json.dumps({"set": str(table.evening.day), "photo": name, **_label(hands, photo)}) + "\n")
             yield name, jpeg
     yield LABELS, "".join(lines).encode()
 
@@ -93,5 +102,5 @@ def write_table_hands(data_folder: Path, link: str, folder: Path) -> None:
         if not any(confirmed_hands(db, table)):
             raise StorageError(f"{link}: no photographed hand has been confirmed at this table")
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files(db, table):
+        for name, content in files(db, PhotoStore(data_folder), table):
             (folder / name).write_bytes(content)

@@ -44,6 +44,7 @@
       cell(row).textContent = unstored.get(row.id) ?? cell(row).textContent;
     }
     const row = chosen();
+    find(".tool-space p")?.toggleAttribute("hidden", Boolean(row));
     find("#keypad")?.classList.toggle("idle", !row);
     find("#keypad")?.classList.toggle("covered", Boolean(row && "cards" in row.dataset));
     find("[data-key=next]")?.classList.toggle("idle", !nextInNeed());
@@ -74,14 +75,16 @@
     /** @type {any} */ (window).marriage.send(form, data);
   }
 
-  /** The player will not try again, so what was never stored must not stay on show. */
-  function giveUp() {
-    if (!unstored.size || document.body.dataset.busy) return;
+  /** Once no tap is waiting or held for another try, only what is stored stays on show. */
+  function settle() {
+    if (document.body.dataset.busy === "form" || find("#toast:not([hidden]) [data-retry]:not([hidden])")) return;
     for (const row of rows().filter(({ id }) => unstored.has(id))) {
-      cell(row).textContent = find("input[name=maal]", row)?.getAttribute("value") ?? "";
+      cell(row).textContent = cell(row).dataset.stored ?? "";
     }
     unstored.clear();
-    choose(chosen());
+    const row = chosen();
+    if (row && typed !== null && cell(row).textContent !== typed) choose(row);
+    else if (entry()) paint();
   }
 
   /** @param {string} selector */
@@ -107,9 +110,9 @@
     if (key) press(key);
     if (target.closest("#seats .cell")) choose(/** @type {HTMLElement} */ (target.closest("li")));
     if (!target.closest("#extras")) find("#extras")?.removeAttribute("open");
-    if (target.closest("[data-dismiss]")) giveUp();
+    if (target.closest("[data-dismiss]")) settle();
     // Behind an unanswered tap the server may well be ready, so then it is asked.
-    if (target.closest("#score [aria-disabled=true]") && !document.body.dataset.busy && !unstored.size) {
+    if (target.closest("#score [aria-disabled=true]") && document.body.dataset.busy !== "form" && !unstored.size) {
       event.preventDefault();
       nudge(find("[data-won]") ? "#score" : "#seats");
       choose(rows().find(needsNumber) ?? find("#seats [data-progress=checking]") ?? undefined);
@@ -117,6 +120,7 @@
   });
 
   document.addEventListener("submit", (event) => {
+    /** @type {HTMLElement} */ (event.target).closest("body > .sheet")?.setAttribute("hidden", "");
     const row = /** @type {HTMLElement} */ (event.target).closest("#seats > li");
     if (row && event.submitter) follow(/** @type {HTMLElement} */ (row), /** @type {HTMLButtonElement} */ (event.submitter));
   });
@@ -129,17 +133,35 @@
     press(key);
   });
 
+  // The server then answers with only the parts that have changed since.
+  document.addEventListener("formdata", (event) => {
+    if (/** @type {Element} */ (event.target).closest("#seats")) event.formData.set("drew", find("#finish")?.dataset.drew ?? "");
+  });
+
+  // The tiplu is asked for while a carpet is being read. It lies outside the page, which is redrawn meanwhile.
+  document.addEventListener(
+    "change",
+    (event) => {
+      const picker = /** @type {HTMLTemplateElement | null} */ (find("#early-tiplu"));
+      if (!picker || !(/** @type {Element} */ (event.target).closest(".of-carpet"))) return;
+      find("#extras")?.removeAttribute("open");
+      find("body > .sheet")?.remove();
+      document.body.append(picker.content.cloneNode(true));
+    },
+    true,
+  );
+
   function drawn() {
     const id = entry()?.id ?? "";
-    // The page is drawn only once every tap has been answered, or is being held for another try.
-    if (id !== entryId || !find("#toast:not([hidden]) [data-retry]:not([hidden])")) unstored.clear();
+    document.documentElement.classList.toggle("entering", Boolean(id));
+    if (!find("#early-tiplu") || !document.body.hasAttribute("data-reading")) find("body > .sheet")?.remove();
     if (id !== entryId) {
       [entryId, chosenId, typed] = [id, "", null];
-      if (id) choose(nextInNeed() ?? find("#seats [data-progress=checking]") ?? undefined);
+      unstored.clear();
+      if (id) choose(find("#seats > [data-own]") ?? nextInNeed() ?? find("#seats [data-progress=checking]") ?? undefined);
     } else if (id) {
       paint();
-      const row = chosen();
-      if (row && typed !== null && cell(row).textContent !== typed) choose(row);
+      setTimeout(settle);
     }
   }
 

@@ -37,7 +37,7 @@ CREATE TABLE suit_photos (
     UNIQUE (evening_id, suit)
 );
 
--- A deck files what an evening taught it under this prefix, which outlasts the evening's link.
+-- Where a deck filed what an evening taught it, if the evening is from before these were named after its id.
 CREATE TABLE lesson_prefixes (
     evening_id INTEGER PRIMARY KEY REFERENCES evenings(id) ON DELETE CASCADE,
     prefix TEXT NOT NULL

@@ -9,19 +9,19 @@ from http import HTTPStatus
 from flask import Blueprint, abort, current_app, flash, g, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
-import scoring
 from vision import Reading
 from vision.decks import LONGEST_NAME, USUAL, DeckError, TaughtDeck, checked_name, deck_file
 from vision.decks.memory import Memory
 from vision.decks.summary import cards_of, topics
-from vision.options import ReadOptions
+from webapp.entry.draft import Draft
+from webapp.entry.editing import Seat
+from webapp.entry.rereading import open_hands, read_again
 from webapp.exchange import labelled_hands
-from webapp.exchange.learning import learn_from_table
-from webapp.game.actions.deck import open_hands, read_again
-from webapp.game.actions.settings import pick_deck
-from webapp.store import photos, rounds, tables
-from webapp.web import forms
-from webapp.web.context import act, current_table, db, host, shelf
+from webapp.exchange.learning import learn_from_count, learn_from_table
+from webapp.store import drafts, tables
+from webapp.web import drafting, forms, photographing
+from webapp.web.context import current_table, db, host, photo_store, shelf, writing
+from webapp.web.device import device
 from webapp.web.forms import field
 from webapp.web.refusal import Refusal
 from webapp.words import deck_wording
@@ -32,10 +32,16 @@ views = Blueprint("deck", __name__)
 
 @views.after_app_request
 def learn_afterwards(response: Response) -> Response:
-    """Any change may confirm a hand, or take one back."""
-    changed = request.method == "POST" and "secret" in g and response.status_code < HTTPStatus.BAD_REQUEST
-    if changed and (table := tables.by_secret(db(), g.secret)) and not host().no_camera():
-        host().later(partial(learn_from_table, current_app.config["DATABASE"], shelf(), table.id))
+    """Any change to a book may take a hand back. A tap on a draft knows whether it did."""
+    changed = request.method == "POST" and response.status_code < HTTPStatus.BAD_REQUEST
+    if not changed or not g.get("taught", "secret" in g) or host().no_camera():
+        return response
+    scores = current_app.config["DATABASE"]
+    if "secret" not in g:
+        name = own.deck if (own := drafting.own_table()) else ""
+        host().later(partial(learn_from_count, scores, shelf(), name, device()))
+    elif (table := tables.by_secret(db(), g.secret)) and (g.get("taught") or drafts.has_photos(db(), table.id)):
+        host().later(partial(learn_from_table, scores, shelf(), table.id))
     return response
 
 
@@ -62,7 +68,7 @@ def show() -> str:
         table=table,
         names=list(decks),
         deck=deck,
-        hands=len(rounds.confirmed_photo_hands(db(), table)),
+        hands=sum(1 for _hand in labelled_hands.confirmed_hands(db(), table)),
         learnt_from=learnt_from,
         topics=[(topic, deck_wording.topic(topic.name)) for topic in learnt],
         fault=fault,
@@ -70,21 +76,32 @@ def show() -> str:
     )
 
 
-def _read_open_hands(deck: TaughtDeck) -> dict[int, Reading]:
-    table, readings = current_table(), {}
-    for _round, entry, hand in () if host().no_camera() or table.ended else list(open_hands(db(), table)):
-        expect = None if len(hand.photos) > 1 or entry.status == "dubli" else scoring.HAND_SIZE
+def _read_open_hands(draft: Draft, deck: TaughtDeck) -> dict[int, Reading]:
+    readings = {}
+    for entry, hand in open_hands(draft):
+        options = Seat(draft, entry).read_options("add" if len(hand.photos) > 1 else "replace")
         for photo in hand.photos:
-            if jpeg := photos.jpeg(db(), table, photo.id):
-                readings[photo.id] = host().read_photo(io.BytesIO(jpeg), "", ReadOptions(expect), deck).reading
+            if jpeg := photographing.jpeg(draft.id, photo.id):
+                readings[photo.id] = host().read_photo(io.BytesIO(jpeg), "", options, deck).reading
     return readings
+
+
+def _pick(name: str) -> None:
+    with writing():
+        tables.set_deck(db(), current_table().id, name)
 
 
 def play_with(deck: TaughtDeck) -> None:
     """Pick the deck, and read the hands that are still open again with it."""
-    readings = _read_open_hands(deck)
-    act(pick_deck, "" if deck.name == USUAL else deck.name)
-    if readings and (changed := act(read_again, readings)):
+    under_way = [] if host().no_camera() or current_table().evening.ended else drafting.under_way()
+    readings, changed = {draft.id: _read_open_hands(draft, deck) for draft in under_way}, 0
+    _pick("" if deck.name == USUAL else deck.name)
+    for draft in under_way:
+        if readings[draft.id]:
+            after = drafting.change(draft.id, partial(read_again, readings=readings[draft.id]), knew=draft.revision)
+            changed += sum(old.hand != new.hand for old, new in zip(draft.entries, after.entries, strict=False))
+    g.pop("taught", None)
+    if changed:
         flash(ngettext("{n} open hand was read again.", "{n} open hands were read again.", changed))
 
 
@@ -105,7 +122,7 @@ def create() -> Response:
     if field("keep"):
         if not table.deck:
             Memory(shelf().open(USUAL)).move_to(Memory(deck))
-        act(pick_deck, deck.name)
+        _pick(deck.name)
     else:
         play_with(deck)
     return _to_deck()
@@ -128,7 +145,7 @@ def remove() -> Response:
     if not host().is_owner():
         raise Refusal(_("A deck can be removed only on the computer that keeps the score."))
     if current_table().deck == field("deck"):
-        act(pick_deck, "")
+        _pick("")
     if shelf().has(field("deck")):
         shelf().remove(field("deck"))
     return _to_deck()
@@ -166,7 +183,9 @@ def export_hands() -> Response:
         raise Refusal(_("No photographed hand has been confirmed yet."))
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(file, "w") as archive:
-        for name, content in labelled_hands.files(db(), table):
+        for name, content in labelled_hands.files(db(), photo_store(), table):
             archive.writestr(name, content)
     file.seek(0)
-    return send_file(file, "application/zip", as_attachment=True, download_name=f"marriage-hands-{table.day}.zip")
+    return send_file(
+        file, "application/zip", as_attachment=True, download_name=f"marriage-hands-{table.evening.day}.zip"
+    )

@@ -1,171 +1,257 @@
-"""One player's hand: the ways to enter it, the confirm screen, and its corrections."""
+"""One hand, in a round or in Count my hand: the ways to enter it, its screen, and its corrections."""
 
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
-from flask import Blueprint, abort, flash, redirect, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from webapp.game import drafts, ledger
-from webapp.game.actions import hand as actions
-from webapp.game.actions import round as round_actions
-from webapp.game.editing import Seat
-from webapp.book.refusal import Outdated
-from webapp.store import rounds
-from webapp.web import forms, hand_pages
-from webapp.web.context import act, current_table, db, host, shelf, watching
+import scoring
+from scoring import Card
+from webapp.book.figures import maal_cards
+from webapp.book.refusal import Refused
+from webapp.entry import counting, following, review, taps
+from webapp.entry.draft import Draft
+from webapp.entry.editing import Seat
+from webapp.entry.hand import CARDS, Hand, HeldCard, Place
+from webapp.entry.sharing import OTHER_TIPLU, Undoable
+from webapp.store import drafts
+from webapp.views.round import to_round, what_changed
+from webapp.web import drafting, forms, photographing, rules_form
+from webapp.web.context import db, own_rule_sets, watching
+from webapp.web.device import device
 from webapp.web.forms import field
-from webapp.words.actions import refusal
 from webapp.words.i18n import _
+from webapp.words.refusals import refusal
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 views = Blueprint("hand", __name__)
+counts = Blueprint("count", __name__)
 
-_HAND = "/drafts/<id:round_id>/hands/<id:player_id>"
-
-
-@views.get(_HAND)
-def show(round_id: int, player_id: int) -> str | Response:
-    table, seat = current_table(), _find(round_id, player_id)
-    editable = seat.round.is_draft and not table.ended and not watching()
-    if not editable and not (seat.entry.hand and seat.entry.hand.cards):
-        _to_change(round_id, player_id)
-    dropped = drafts.last_drop(db(), table, seat.round, seat.entry) if editable else None
-    return hand_pages.show(seat, editable=editable, dropped=dropped)
+_PREFIXES = {views: "/drafts/<id:round_id>/hands/<id:player_id>", counts: "/count/<id:round_id>"}
+_WORTH = (OTHER_TIPLU, drafting.RULES)
+_MOST_LAID = 9
+_MOST_COPIES = 5
 
 
-@views.post(f"{_HAND}/photo")
-def upload(round_id: int, player_id: int) -> Response:
-    file, second, table = forms.upload("photo"), bool(field("second")), current_table()
-    options = drafts.seat_in(db(), table, round_id, player_id).read_options(second=second)
-    deck = shelf().open(table.deck) if table.deck else None
-    # The reading is slow, so it comes before the action, which holds up every other phone.
-    read = host().read_photo(file.stream, file.filename or "", options, deck)
-    act(actions.add_photo, round_id, player_id, read, second)
-    return _to_hand(round_id, player_id)
+def _route(method: str, path: str, *only: Blueprint) -> Callable[[View], View]:
+    def register(view: View) -> View:
+        for blueprint in only or _PREFIXES:
+            blueprint.add_url_rule(_PREFIXES[blueprint] + path, view_func=view, methods=[method])
+        return view
+
+    return register
 
 
-@views.post(f"{_HAND}/photos/<id:photo_id>/remove")
-def remove_photo(round_id: int, player_id: int, photo_id: int) -> Response:
-    act(actions.remove_photo, round_id, player_id, photo_id)
-    return _to_hand(round_id, player_id)
+@views.url_value_preprocessor
+@counts.url_value_preprocessor
+def _take_address(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.round_id, g.player_id = ((values or {}).pop(key, drafting.NEW_COUNT) for key in ("round_id", "player_id"))
 
 
-@views.post(f"{_HAND}/number")
-def type_number(round_id: int, player_id: int) -> Response:
-    if field("erase"):
-        act(actions.clear_hand, round_id, player_id)
-    else:
-        act(actions.type_maal, round_id, player_id, forms.whole_number(field("maal"), _("Maal"), forms.MAX_POINTS))
-    return _to_round(round_id)
+@counts.get("/count")
+@_route("GET", "")
+def show() -> str:
+    seat = _shown(to_change=watching() and not _has_cards(_shown(to_change=False)))
+    undo = g.taps.undo if g.taps.undo and g.taps.undo.player_id == seat.entry.player.id else None
+    context = {"editable": not watching(), "dropped": undo, "rule_sets": () if "secret" in g else own_rule_sets()}
+    if not _has_cards(seat):
+        return _page("hand_start.html", seat, **context)
+    return _page("confirm.html", seat, review=review.review(seat.entry, seat.hand, seat.draft), **context)
 
 
-@views.get(f"{_HAND}/tiplu")
-def pick_tiplu(round_id: int, player_id: int) -> str:
-    return hand_pages.tiplu(_to_change(round_id, player_id))
+@_route("POST", "/photo")
+def upload() -> Response:
+    seat, how = _seat(drafting.check(g.round_id)), field("how") if "secret" in g else field("how") or "replace"
+    read = photographing.read(seat.read_options(how))
+
+    def with_photo(draft: Draft, photo_id: int) -> Draft:
+        now = _seat(draft)
+        if how == "add" and any(photographing.jpeg(draft.id, one.id) == read.jpeg for one in now.hand.photos):
+            raise Refused("same_photo")
+        return now.with_photo(Hand.photographed(photo_id, read.width, read.height, read.reading), how)
+
+    return _to(photographing.keep(g.round_id, read, with_photo, _dropping(seat) if how == "replace" else None))
 
 
-@views.post(f"{_HAND}/tiplu")
-def set_tiplu(round_id: int, player_id: int) -> Response:
-    act(round_actions.set_tiplu, round_id, hand_pages.posted_card())
-    return _to_hand(round_id, player_id, "tap" if field("then") == "tap" else "show")
+@counts.get("/count/photos/<id:photo_id>")
+def photo(photo_id: int) -> Response:
+    own = drafts.count_of(db(), device()) or abort(404)
+    return photographing.serve(own[0].id, photo_id)
 
 
-@views.get(f"{_HAND}/tap")
-def tap(round_id: int, player_id: int) -> str:
-    return hand_pages.tap(_to_change(round_id, player_id))
+@_route("POST", "/photos/<id:photo_id>/remove")
+def remove_photo(photo_id: int) -> Response:
+    return _to(_change(lambda seat: seat.without_photo(photo_id), drops=True))
 
 
-@views.post(f"{_HAND}/tap")
-def save_tapped(round_id: int, player_id: int) -> Response:
-    act(actions.tap_in, round_id, player_id, hand_pages.posted_counts())
-    return _to_hand(round_id, player_id)
+@_route("POST", "/number", views)
+def type_number() -> ResponseReturnValue:
+    maal = None if field("erase") else forms.whole_number(field("maal"), _("Maal"), forms.MAX_POINTS)
+    return what_changed(_change(lambda seat: seat.typed(maal), _WORTH, drops=True))
 
 
-@views.get(f"{_HAND}/cards/<id:card_id>")
-def pick_other(round_id: int, player_id: int, card_id: int) -> str | Response:
-    seat = _to_change(round_id, player_id)
-    held = seat.entry.hand and seat.entry.hand.find(card_id)
-    return hand_pages.card(seat, held) if held else _to_hand(round_id, player_id)
+@_route("GET", "/tiplu")
+def pick_tiplu() -> str:
+    return _tiplu_page(_shown(), "show")
 
 
-@views.post(f"{_HAND}/cards/<id:card_id>")
-def correct(round_id: int, player_id: int, card_id: int) -> Response:
-    act(actions.correct_card, round_id, player_id, card_id, hand_pages.posted_correction())
-    return _to_hand(round_id, player_id, all=field("all") or None)
+@_route("POST", "/tiplu")
+def set_tiplu() -> Response:
+    draft = _change(lambda seat: taps.set_tiplu(seat.draft, _posted_card()))
+    return _to(draft, "tap" if field("then") == "tap" else "show")
 
 
-@views.get(f"{_HAND}/cards/<id:card_id>/place")
-def pick_place(round_id: int, player_id: int, card_id: int) -> str | Response:
-    seat = _to_change(round_id, player_id)
-    held = seat.entry.hand and seat.entry.hand.find(card_id)
-    return hand_pages.point(seat, held) if held and seat.hand.photos else _to_hand(round_id, player_id)
+@_route("GET", "/rules", counts)
+def pick_rules() -> str:
+    return _page("hand_rules.html", _shown(), saved=own_rule_sets())
 
 
-@views.post(f"{_HAND}/cards/<id:card_id>/place")
-def point(round_id: int, player_id: int, card_id: int) -> Response:
-    act(actions.point_at_card, round_id, player_id, card_id, hand_pages.posted_place())
-    return _to_hand(round_id, player_id)
+@_route("POST", "/rules", counts)
+def set_rules() -> Response:
+    def with_rules(seat: Seat) -> Draft:
+        return following.with_rules(seat.draft, rules_form.from_form(seat.draft.rules, own_rule_sets()))
+
+    return _to(_change(with_rules))
 
 
-@views.get(f"{_HAND}/add/<any(card, tunnela):what>")
-def pick_new(round_id: int, player_id: int, what: str) -> str:
-    return hand_pages.new_card(_to_change(round_id, player_id), what)
+@_route("GET", "/tap")
+def tap() -> str:
+    """It offers only what can count for this player."""
+    seat = _shown()
+    if seat.draft.tiplu is None:
+        return _tiplu_page(seat, "tap")
+    if counting.earns_tunnelas(seat.entry, seat.draft.rules) and counting.is_murdered(seat.entry, seat.draft.rules):
+        return _page("card_add.html", seat, what="tunnela")
+    return _page("hand_tap.html", seat, maal_cards=maal_cards(seat.draft.tiplu, seat.draft.rules))
 
 
-@views.post(f"{_HAND}/add/<any(card, tunnela):what>")
-def add(round_id: int, player_id: int, what: str) -> Response:
-    if what == "card":
-        card_id = act(actions.add_card, round_id, player_id, hand_pages.posted_card())
-        return _to_hand(round_id, player_id, "pick_place", card_id=card_id)
-    act(actions.answer_tunnela, round_id, player_id, hand_pages.posted_card(), True)
-    return _to_hand(round_id, player_id)
+@_route("POST", "/tap")
+def save_tapped() -> Response:
+    names = (name for name in request.form if name in CARDS)
+    copies = {CARDS[name]: forms.whole_number(field(name), _("Cards"), _MOST_COPIES) for name in names}
+    return _to(_change(lambda seat: seat.tapped(copies), _WORTH))
 
 
-@views.post(f"{_HAND}/answer")
-def answer(round_id: int, player_id: int) -> Response:
+@_route("GET", "/cards/<id:card_id>")
+def pick_other(card_id: int) -> str:
+    seat, held = _shown_card(card_id)
+    return _page("card.html", seat, held=held, runners_up=review.runners_up(held))
+
+
+@_route("POST", "/cards/<id:card_id>")
+def correct(card_id: int) -> Response:
+    card = None if field("remove") else _posted_card()
+    return _to(_change(lambda seat: seat.corrected(card_id, card)), all=request.args.get("all"))
+
+
+@_route("GET", "/cards/<id:card_id>/place")
+def pick_place(card_id: int) -> ResponseReturnValue:
+    seat, held = _shown_card(card_id)
+    return _page("card_point.html", seat, held=held) if seat.hand.photos else _to(seat.draft)
+
+
+@_route("POST", "/cards/<id:card_id>/place")
+def point(card_id: int) -> Response:
+    photo_id, (x, y) = request.form.get("photo", type=int), (request.form.get(axis, type=float) for axis in "xy")
+    if photo_id is None or x is None or y is None or not (0 <= x <= 1 and 0 <= y <= 1):
+        abort(400)
+    return _to(_change(lambda seat: seat.pointed(card_id, Place(photo_id, round(x, 4), round(y, 4)))))
+
+
+@_route("GET", "/add/<any(card, tunnela):what>")
+def pick_new(what: str) -> str:
+    return _page("card_add.html", _shown(), what=what)
+
+
+@_route("POST", "/add/<any(card, tunnela):what>")
+def add(what: str) -> Response:
+    if what == "tunnela":
+        return _to(_change(lambda seat: seat.with_tunnela(_posted_card(), shown=True)))
+    draft = _change(lambda seat: seat.with_card(_posted_card()))
+    return _to(draft, "pick_place", card_id=max((held.id for held in _seat(draft).hand.cards), default=0))
+
+
+@_route("POST", "/answer")
+def answer() -> Response:
+    if field("choice"):
+        return _to(_change(lambda seat: seat.settled(field("choice")), drops=field("choice") != "add"))
     if field("tunnela"):
-        act(actions.answer_tunnela, round_id, player_id, hand_pages.posted_card("tunnela"), field("shown") == "yes")
-    elif field("no_more"):
-        act(actions.answer_no_more, round_id, player_id)
-    else:
-        act(actions.answer_laid, round_id, player_id, hand_pages.posted_laid())
-    return _to_hand(round_id, player_id)
+        return _to(_change(lambda seat: seat.with_tunnela(_posted_card("tunnela"), shown=field("shown") == "yes")))
+    if field("no_more"):
+        return _to(_change(Seat.with_no_more))
+    return _to(_change(lambda seat: seat.with_laid(forms.whole_number(field("laid"), _("Laid marriage"), _MOST_LAID))))
 
 
-@views.post(f"{_HAND}/confirm")
-def confirm(round_id: int, player_id: int) -> Response:
-    act(actions.confirm_hand, round_id, player_id)
-    return _to_round(round_id)
+@_route("POST", "/confirm", views)
+def confirm() -> Response:
+    return to_round(_change(Seat.confirmed, [*_WORTH, f"{g.player_id}/status"]).id)
 
 
-@views.post(f"{_HAND}/clear")
-def clear(round_id: int, player_id: int) -> Response:
-    act(actions.clear_hand, round_id, player_id)
-    return _to_hand(round_id, player_id)
+@_route("POST", "/foul", views)
+def foul() -> Response:
+    undoable = "foul", g.player_id
+    return to_round(drafting.change(g.round_id, lambda draft: taps.bad_show(draft, g.player_id), _WORTH, undoable).id)
 
 
-def _find(round_id: int, player_id: int) -> Seat:
-    table = current_table()
-    round_ = rounds.by_id(db(), table, round_id)
-    if round_ is None:
-        flash(refusal(Outdated("discarded")))
-        abort(redirect(url_for("table.show")))
-    return Seat(round_, round_.entry(player_id) or abort(404), ledger.rules_for(db(), table, round_.number))
+@_route("POST", "/clear", views)
+def clear() -> Response:
+    return _to(_change(lambda seat: seat.typed(None), drops=True))
 
 
-def _to_change(round_id: int, player_id: int) -> Seat:
-    """For a page that has nothing but controls: where they would only refuse, it leads elsewhere."""
-    seat = _find(round_id, player_id)
-    if not seat.round.is_draft:
-        flash(refusal(Outdated("already_scored", n=seat.round.number)))
-        abort(redirect(url_for("history.result", number=seat.round.number), 303))
-    if watching() or current_table().ended:
-        abort(_to_round(round_id))
-    return seat
+def _seat(draft: Draft) -> Seat:
+    return Seat(draft, draft.entries[0] if draft.state == "count" else draft.entry(g.player_id))
 
 
-def _to_hand(round_id: int, player_id: int, page: str = "show", **values: Any) -> Response:
-    return redirect(url_for(f"hand.{page}", round_id=round_id, player_id=player_id, **values), 303)
+def _has_cards(seat: Seat) -> bool:
+    return seat.entry.hand is not None and seat.entry.hand.source != "typed"
 
 
-def _to_round(round_id: int) -> Response:
-    return redirect(url_for("round.show", round_id=round_id), 303)
+def _dropping(seat: Seat) -> Undoable:
+    return ("hand", g.player_id) if _has_cards(seat) and "secret" in g else None
+
+
+def _change(edit: Callable[[Seat], Draft], relies_on: Collection[str] = (), *, drops: bool = False) -> Draft:
+    """A tap that `drops` cards can be undone, and so can each step on the carpet."""
+    undoable = _dropping(_seat(drafting.find(g.round_id))) if drops else None
+    undoable = ("step", None) if request.args.get("then") == "carpet" else undoable
+    return drafting.change(g.round_id, lambda draft: edit(_seat(draft)), relies_on, undoable)
+
+
+def _shown(*, to_change: bool = True) -> Seat:
+    """Where a page's controls would only refuse, it leads elsewhere."""
+    try:
+        seat = _seat(drafting.check(g.round_id))
+    except Refused as gone:
+        flash(refusal(gone))
+        abort(redirect(url_for("table.show" if "secret" in g else "count.show"), 303))
+    return abort(to_round(g.round_id)) if to_change and watching() else seat
+
+
+def _shown_card(card_id: int) -> tuple[Seat, HeldCard]:
+    seat = _shown()
+    return seat, (seat.entry.hand and seat.entry.hand.find(card_id)) or abort(_to(seat.draft))
+
+
+def _posted_card(name: str = "card") -> Card:
+    return scoring.parse_card(field(name))
+
+
+def _page(template: str, seat: Seat, **context: object) -> str:
+    return render_template(template, round=seat.draft, entry=seat.entry, **context)
+
+
+def _tiplu_page(seat: Seat, then: str) -> str:
+    return _page("tiplu.html", seat, then=then, action=_address(seat.draft, "set_tiplu"), back=_address(seat.draft))
+
+
+def _address(draft: Draft, page: str = "show", **values: Any) -> str:
+    return url_for(f".{page}", round_id=draft.id, player_id=g.player_id or None, **values)
+
+
+def _to(draft: Draft, page: str = "show", **values: Any) -> Response:
+    if request.args.get("then") == "carpet" and "secret" in g:
+        return redirect(url_for("carpet.show", round_id=draft.id), 303)
+    return redirect(_address(draft, page, **values), 303)

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from flask import abort, current_app, g
 
 from vision.decks import DeckShelf
-from webapp.store import books, database, rule_sets, tables
+from webapp.store import books, database, photos, rule_sets, tables
 from webapp.store.books import Kept
 from webapp.store.database import Db
 from webapp.store.photo_files import PhotoStore
@@ -94,10 +94,8 @@ def own_rule_sets() -> list[RuleSet]:
 def tidy_up(kept: Kept) -> None:
     """A deleted evening's photos and open round go with it, whichever device deleted it."""
     for table_id in tables.deleted(db(), kept):
-        for name in ("drafts", "photos", "suit_photos"):
-            g.orphans = db().execute(f"DELETE FROM {name} WHERE evening_id = ?", (table_id,)).rowcount or g.get(
-                "orphans"
-            )
+        g.orphans = photos.delete_of(db(), table_id) or g.get("orphans")
+        db().execute("DELETE FROM drafts WHERE evening_id = ?", (table_id,))
         host().forget_table(table_id)
 
 
@@ -114,6 +112,10 @@ def writing() -> Iterator[None]:
             db().execute("BEGIN IMMEDIATE")
             g.pop("table", None)
             yield
+        if g.pop("orphans", None):  # whoever deletes photos' rows says so, and the files go once that has held
+            with db():
+                db().execute("BEGIN IMMEDIATE")
+                photos.sweep(db(), photo_store())
     finally:
         g.writing = False
         g.pop("table", None)

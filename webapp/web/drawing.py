@@ -1,14 +1,17 @@
 """Geometry for what the templates draw on a photo."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from vision.results import Point, Quad
-from webapp.records.hand import HandPhoto
+from webapp.entry.hand import HandPhoto, HeldCard
 
 _LABEL_UNITS_ACROSS = 360
 _LABEL_REACH = 13
+_LABELS_ACROSS = 22
+_AROUND = 1.2
+"""How much of their surroundings a few cards are shown with, in card lengths."""
 
 
 @dataclass(frozen=True)
@@ -19,19 +22,41 @@ class Frame:
     height: int
 
 
+@dataclass(frozen=True)
+class Outline:
+    points: str
+    x: int
+    y: int
+
+
 def polygon(quad: Quad, photo: HandPhoto) -> str:
     return " ".join(f"{x:.0f},{y:.0f}" for x, y in _in_pixels(quad, photo))
 
 
 def frame(photo: HandPhoto, outlines: Sequence[Quad]) -> Frame:
     """The part of a photo that holds these outlines; with none, all of it."""
-    if not outlines:
-        return Frame(0, 0, photo.width, photo.height)
-    xs, ys = zip(*(point for quad in outlines for point in _in_pixels(quad, photo)), strict=True)
-    margin = max(photo.width, photo.height) * 0.03
-    left, top = max(0, min(xs) - margin), max(0, min(ys) - margin)
-    right, bottom = min(photo.width, max(xs) + margin), min(photo.height, max(ys) + margin)
-    return Frame(round(left), round(top), round(right - left), round(bottom - top))
+    points = [point for quad in outlines for point in _in_pixels(quad, photo)]
+    return _holding(points, max(photo.width, photo.height) * 0.03, photo)
+
+
+def around(cards: Sequence[HeldCard], photo: HandPhoto, *, closely: bool = False) -> Frame:
+    """The part of the photo that holds these cards and what lies next to them; with none, all of it."""
+    points = _corners(cards, photo)
+    return _holding(points, (0.1 if closely else _AROUND) * math.dist(points[0], points[3]) + 1 if points else 0, photo)
+
+
+def outline(cards: Sequence[HeldCard], photo: HandPhoto) -> Outline | None:
+    """The convex hull of those of the cards that are in this photo, and its middle."""
+    if not (points := sorted(_corners(cards, photo))):
+        return None
+    hull = " ".join(f"{x:.0f},{y:.0f}" for x, y in _half_hull(points) + _half_hull(reversed(points)))
+    x, y = (round((min(along) + max(along)) / 2) for along in zip(*points, strict=True))
+    return Outline(hull, x, y)
+
+
+def label_size(view: Frame) -> int:
+    """About the same on the screen whatever is in view, where the picture is half as wide again as it is tall."""
+    return round(max(view.width, view.height * 1.5) / _LABELS_ACROSS)
 
 
 def below(corner: Quad, photo: HandPhoto, view: Frame) -> str:
@@ -59,3 +84,27 @@ def _in_pixels(quad: Quad, photo: HandPhoto) -> list[Point]:
 def _axis(quad: Quad, photo: HandPhoto) -> tuple[Point, Point]:
     (ax, ay), (bx, by), (cx, cy), (dx, dy) = _in_pixels(quad, photo)
     return ((ax + bx) / 2, (ay + by) / 2), ((cx + dx) / 2, (cy + dy) / 2)
+
+
+def _holding(points: Sequence[Point], margin: float, photo: HandPhoto) -> Frame:
+    xs, ys = zip(*(points or [(0, 0), (photo.width, photo.height)]), strict=True)
+    left, top = max(0, min(xs) - margin), max(0, min(ys) - margin)
+    right, bottom = min(photo.width, max(xs) + margin), min(photo.height, max(ys) + margin)
+    return Frame(round(left), round(top), round(right - left), round(bottom - top))
+
+
+def _corners(cards: Iterable[HeldCard], photo: HandPhoto) -> list[Point]:
+    seen = (held.sighting for held in cards if held.sighting and held.sighting.photo_id == photo.id)
+    return [(x * photo.width, y * photo.height) for sighting in seen for x, y in sighting.outline]
+
+
+def _half_hull(points: Iterable[Point]) -> list[Point]:
+    hull: list[Point] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (ax, ay), (bx, by) = hull[-2:]
+            if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return hull[:-1]

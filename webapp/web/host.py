@@ -10,7 +10,7 @@ from flask import Flask
 
 from vision.decks import TaughtDeck
 from vision.options import ReadOptions
-from webapp.records.hand import ReadPhoto as ReadPhoto
+from webapp.entry.hand import ReadPhoto as ReadPhoto
 
 if TYPE_CHECKING:
     from vision.reader.runtime.protocols import Picture, Runtime
@@ -54,6 +54,10 @@ class Host(ABC):
 
     def origin_for_phones(self) -> str | None:
         """Where other phones reach this host, if not at the address that this request used."""
+        return None
+
+    def news(self, table_id: int) -> object:
+        """It differs once the host has something new to show on the evening's pages."""
         return None
 
     def forget_table(self, table_id: int) -> None:  # noqa: B027 (a host need not keep anything)

@@ -5,7 +5,7 @@ from flask import Flask, request
 import scoring
 from vision.errors import MAX_BYTES
 from webapp.book import log, names, questions
-from webapp.records.hand import CARDS
+from webapp.entry.hand import CARDS
 from webapp.store.backups import KEPT_FOR
 from webapp.web import acting, context, drawing, errors, forms, links, rules_form
 from webapp.words import changes as change_wording

@@ -1,11 +1,12 @@
 """Why something was not done, by code. The placeholders are the refusal's facts."""
 
 from webapp.book.refusal import Refused
-from webapp.words import round_actions
+from webapp.entry.hand import CARDS
+from webapp.words import round_wording, wording
 from webapp.words.i18n import N_, _
 
 REFUSALS = {
-    **round_actions.REFUSALS,
+    **round_wording.REFUSALS,
     "no_table": N_("There is nothing here. It may have been deleted."),
     "no_player": N_("That player is no longer at the table."),
     "no_round": N_("That round is no longer in the evening."),
@@ -45,4 +46,5 @@ REFUSALS = {
 
 
 def refusal(refused: Refused) -> str:
-    return _(REFUSALS[refused.code], **refused.facts)
+    card = CARDS.get(str(refused.facts.get("card")))
+    return _(REFUSALS[refused.code], **refused.facts | ({"card": wording.card_label(card)} if card else {}))

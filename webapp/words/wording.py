@@ -9,7 +9,7 @@ from babel.dates import format_date
 import scoring
 from scoring import Card, Finding, InputError, Item
 from vision import Notice
-from webapp.records.hand import CARDS, HandPhoto, Recount
+from webapp.entry.hand import CARDS, HandPhoto
 from webapp.words.i18n import _, coded, digits, language, ngettext
 
 _MOST_FAULTS_TOLD = 5
@@ -90,12 +90,6 @@ def photo_warnings(photo: HandPhoto) -> list[str]:
         for notice in notices
         if notice.code not in _COUNTED_LIVE
     ]
-
-
-def recount(changed: Recount, tiplu: Card | None) -> str:
-    if changed == "tiplu" and tiplu:
-        return _("The tiplu is now {card}. Count the maal again.", card=card_label(tiplu))
-    return _("The rules have changed. Count the maal again.")
 
 
 def unpaid_fouls(name: str, count: int) -> str:

@@ -2,11 +2,12 @@
 
 import json
 
+from webapp.entry.hand import Hand
 from webapp.exchange import labelled_hands
-from webapp.records.hand import Hand
-from webapp.records.table import Table
 from webapp.store import tables
 from webapp.store.database import Db
+from webapp.store.photo_files import PhotoStore
+from webapp.store.tables import Table
 
 MOST_PHOTOS = 60
 """As many as a run learns from."""
@@ -27,14 +28,15 @@ def _chosen_photos(db: Db, evenings: list[Table]) -> dict[int, Table]:
     return {photo_id: photos[corrected, photo_id] for corrected, photo_id in sorted(photos)[-MOST_PHOTOS:]}
 
 
-def files(db: Db, table: Table, deck: str) -> dict[str, bytes]:
+def files(db: Db, store: PhotoStore, table: Table, deck: str) -> dict[str, bytes]:
     """Photos and their labels, by name. It is empty where no hand has been confirmed."""
-    others = [each for each in tables.newest_first(db, None) if each.deck == deck and each.id != table.id]
+    ids = db.execute("SELECT id FROM evenings WHERE deck = ? AND id != ?", (deck, table.id)).fetchall()
+    others = [other for (other_id,) in ids if (other := tables.by_id(db, other_id))]
     chosen = _chosen_photos(db, [table, *others])
     endings = tuple(f"-{photo_id}.jpg" for photo_id in chosen)
     photos, labels = {}, []
     for evening in {each.id: each for each in chosen.values()}.values():
-        for name, content in labelled_hands.files(db, evening):
+        for name, content in labelled_hands.files(db, store, evening):
             if name.endswith(endings):
                 photos[name] = content
             elif name == labelled_hands.LABELS:

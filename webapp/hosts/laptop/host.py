@@ -9,7 +9,7 @@ from flask import Flask
 from vision.decks import USUAL, DeckShelf, TaughtDeck
 from vision.options import ReadOptions
 from webapp.app import TABLE_PREFIX, build_app
-from webapp.hosts.laptop import access
+from webapp.hosts.laptop import access, teach_views
 from webapp.hosts.laptop.teacher import Teacher
 from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
@@ -50,6 +50,7 @@ class LaptopHost(Host):
             mimetypes.add_type(kind, suffix)
         if self.teaches:
             app.extensions.update(teacher=self._teacher, photo_queue=self._photo_queue)
+            app.register_blueprint(teach_views.views, url_prefix=TABLE_PREFIX)
 
     def is_owner(self) -> bool:
         return access.is_host()
@@ -75,6 +76,9 @@ class LaptopHost(Host):
     def check_models(self, folder: Path) -> None:
         if not self._missing:
             self._photo_queue.reader_of(folder)
+
+    def news(self, table_id: int) -> object:
+        return (run := self._teacher.run_of(table_id)) and (run.state, run.told)
 
     def forget_table(self, table_id: int) -> None:
         self._teacher.dismiss(table_id)

@@ -9,7 +9,7 @@ from vision.training.cutting.faults import PHOTO_NAMES
 from webapp.store import suit_photos
 from webapp.store.suit_photos import SuitPhoto
 from webapp.web import forms
-from webapp.web.context import current_table, db, writing
+from webapp.web.context import current_table, db, photo_store, writing
 from webapp.web.forms import field
 from webapp.web.refusal import changed_elsewhere
 
@@ -41,12 +41,13 @@ def show(suit: str) -> str:
 def upload(suit: str) -> Response:
     from webapp.hosts.laptop.suit_check import check_suit  # needs the reader's libraries
 
-    file, earlier = forms.upload("photo"), suit_photos.jpegs(db(), current_table())
+    file, earlier = forms.upload("photo"), suit_photos.jpegs(db(), photo_store(), current_table())
     checked = current_app.extensions["photo_queue"].examine(
         file.stream, file.filename or "", lambda photo: check_suit(photo, suit, earlier)
     )
-    with writing() as table:
-        suit_photos.save(db(), table, suit, checked.jpeg, checked.cut_outs, checked.doubts[suit])
+    with writing():
+        table = current_table()
+        suit_photos.save(db(), photo_store(), table, suit, checked.jpeg, checked.cut_outs)
         for name, photo in suit_photos.by_suit(db(), table).items():
             doubts = tuple(doubt for doubt in checked.doubts.get(name, photo.doubts) if doubt not in photo.overruled)
             suit_photos.save_doubts(db(), replace(photo, doubts=doubts))
@@ -55,7 +56,8 @@ def upload(suit: str) -> Response:
 
 @views.post(f"{_SUIT}/overrule")
 def overrule(suit: str) -> Response:
-    with writing() as table:
+    with writing():
+        table = current_table()
         photo = suit_photos.by_suit(db(), table).get(suit)
         if photo is None or field("photo") != str(photo.id):
             raise changed_elsewhere()
@@ -65,22 +67,24 @@ def overrule(suit: str) -> Response:
 
 @views.post("/jokers/remove")
 def remove_jokers() -> Response:
-    with writing() as table:
-        suit_photos.drop(db(), table, PHOTO_NAMES[-1])
+    with writing():
+        table = current_table()
+        suit_photos.drop(db(), photo_store(), table.id, PHOTO_NAMES[-1])
     return to_next_step()
 
 
 @views.post("/discard")
 def discard() -> Response:
-    with writing() as table:
+    with writing():
+        table = current_table()
         taken = suit_photos.by_suit(db(), table)
         if taken and field("shown") != forms.digest(taken):
             raise changed_elsewhere()
-        suit_photos.drop_all(db(), table.id)
+        suit_photos.drop(db(), photo_store(), table.id)
     return redirect(url_for("deck.show"), 303)
 
 
 @views.get("/cut-outs/<id:photo_id>")
 def cut_outs(photo_id: int) -> Response:
-    jpeg = suit_photos.cut_outs(db(), current_table(), photo_id) or abort(404)
+    jpeg = suit_photos.cut_outs(db(), photo_store(), current_table(), photo_id) or abort(404)
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=600"})

@@ -12,11 +12,11 @@ from webapp.exchange import labelled_hands
 from webapp.hosts.laptop import deck_hands, suit_views
 from webapp.hosts.laptop.runs import Run
 from webapp.hosts.laptop.teacher import Files, Teacher, TeacherBusy
-from webapp.records.table import Table
 from webapp.store import suit_photos, tables
+from webapp.store.tables import Table
 from webapp.views.deck import play_with
 from webapp.web import forms
-from webapp.web.context import current_table, db, shelf, watching, writing
+from webapp.web.context import current_table, db, photo_store, shelf, watching, writing
 from webapp.web.forms import field
 from webapp.web.refusal import Busy, changed_elsewhere
 from webapp.words import teach_wording
@@ -87,12 +87,13 @@ def check() -> ResponseReturnValue:
 @views.post("/teach")
 def start() -> Response:
     name = checked_name(field("name"))
-    with writing() as table:
+    with writing():
+        table = current_table()
         taken = suit_photos.by_suit(db(), table)
         if field("shown") != forms.digest(taken) or suit_views.unsettled(taken):
             raise changed_elsewhere()
         shelf().check_room(name)  # other tables may be playing with a deck of this name
-        suits = {f"{suit}.jpg": jpeg for suit, jpeg in suit_photos.jpegs(db(), table).items()}
+        suits = {f"{suit}.jpg": jpeg for suit, jpeg in suit_photos.jpegs(db(), photo_store(), table).items()}
     trusted = bool(field("trust_order")) or any(photo.overruled for photo in taken.values())
     return _start(table, name, suits, trusted)
 
@@ -149,7 +150,7 @@ def finish() -> Response:
 
 
 def _start(table: Table, name: str, suits: Files, trust_order: bool) -> Response:
-    hands = deck_hands.files(db(), table, name) if field("hands") else {}
+    hands = deck_hands.files(db(), photo_store(), table, name) if field("hands") else {}
     try:
         teacher().start(table.id, Run(forms.form_key(), name, from_photos=bool(suits)), suits, hands, trust_order)
     except TeacherBusy as error:

@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +19,8 @@ from vision.decks import DeckShelf
 from vision.training.teaching.work_folder import clear_work_folder
 from webapp.hosts.laptop import runs
 from webapp.hosts.laptop.runs import Run, State
-from webapp.store import database, suit_photos, tables
-from webapp.store.database import Db
+from webapp.store import database, suit_photos
+from webapp.store.photo_files import PhotoStore
 
 _COMMAND = (sys.executable, "-P", "-m", "vision.training.teaching")
 _NICENESS = 15
@@ -102,7 +102,7 @@ class Teacher:
             with self._turn:
                 self._clear_up()
                 for table_id, run in cut_short.items():
-                    self._announce(table_id, replace(run, state="interrupted"))
+                    self._keep(table_id, replace(run, state="interrupted"))
         except OSError:  # another server has the turn, or the folder is read-only
             self._runs = {table_id: run for table_id, run in self._runs.items() if table_id not in cut_short}
 
@@ -132,17 +132,10 @@ class Teacher:
         state = "taught" if run.result else self._if_cut_short
         ended = replace(run, state=state, told=state == "stopped")
         if run.result and run.from_photos:
-            self._store(lambda db: suit_photos.drop_all(db, table_id))
+            with suppress(sqlite3.Error), closing(database.connect(self._data_folder / database.FILE_NAME)) as db:
+                suit_photos.drop(db, PhotoStore(self._data_folder), table_id)
         self._turn.release()
-        self._announce(table_id, ended)
-
-    def _announce(self, table_id: int, ended: Run) -> None:
         self._keep(table_id, ended)
-        self._store(lambda db: tables.mark_changed(db, table_id, None))  # open pages then show the notice
-
-    def _store(self, change: Callable[[Db], None]) -> None:
-        with suppress(sqlite3.Error), closing(database.connect(self._data_folder / database.FILE_NAME)) as db:
-            change(db)
 
     def _keep(self, table_id: int, run: Run) -> None:
         with suppress(OSError):  # on a full disk it is still known until the server stops

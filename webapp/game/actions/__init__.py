@@ -1,1 +1,0 @@
-"""Every change that a player can make. Each is a function under `webapp.game.action.action`."""
