@@ -1,5 +1,6 @@
 """`marriage serve`: the page that the players' phones open."""
 
+import re
 import tempfile
 from typing import Annotated
 
@@ -13,13 +14,16 @@ from marriage.terminal import say
 def serve(
     host: Annotated[str, typer.Option(help="Address to listen on; 127.0.0.1 keeps other devices out.")] = "0.0.0.0",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Port to listen on; 0 picks a free one.")] = 8000,
+    site: Annotated[str, typer.Option(help="Address of a published site, for the family's link to open.")] = "",
 ) -> None:
     """Keep score on everyone's phones, over the home Wi-Fi."""
     from marriage.qr_code import print_qr_code
     from webapp import Server, StartError
 
+    if site and not re.fullmatch(r"https?://[^\s?#]{1,200}", site):
+        refuse(f"{site!r} is not a site's address: it starts with https:// and has no ? or #")
     try:
-        server = Server(data_folder(), host, port)
+        server = Server(data_folder(), host, port, site=site)
     except StartError as error:
         refuse(error)
 

@@ -7,7 +7,8 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 import scoring
-from webapp.exchange import files, spreadsheets
+from webapp.book import link
+from webapp.exchange import family_link, files, spreadsheets
 from webapp.store import inbox, rule_sets
 from webapp.store.books import Kept
 from webapp.store.inbox import Parcel
@@ -67,7 +68,10 @@ def backup_json() -> Response:
 def import_file() -> Response:
     upload = forms.upload("evening")
     name = upload.filename or ""
-    return receiving.receive(files.read(files.text_of(upload.read(files.MAX_BYTES + 1), name), name))
+    text = files.text_of(upload.read(files.MAX_BYTES + 1), name)
+    if link.is_in(text) and not text.lstrip().startswith("{"):  # a title or a note may look like a link
+        return receiving.receive(family_link.from_text(text), watching=not host().shared)
+    return receiving.receive(files.read(text, name))
 
 
 @views.get("/arrived/<id:parcel_id>")

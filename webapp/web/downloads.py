@@ -2,7 +2,7 @@
 
 from flask import Response
 
-_TYPES = {"csv": "text/csv", "json": "application/json"}
+_TYPES = {"csv": "text/csv", "json": "application/json", "txt": "text/plain"}
 
 
 def download(name: str, content: bytes) -> Response:

@@ -11,6 +11,7 @@ from flask import Flask
 from vision.decks import TaughtDeck
 from vision.options import ReadOptions
 from webapp.entry.hand import ReadPhoto as ReadPhoto
+from webapp.store.books import Kept
 
 if TYPE_CHECKING:
     from vision.reader.runtime.protocols import Picture, Runtime
@@ -55,6 +56,18 @@ class Host(ABC):
     def origin_for_phones(self) -> str | None:
         """Where other phones reach this host, if not at the address that this request used."""
         return None
+
+    def site(self) -> str:
+        """The address of the site for phones, which the family's link opens. Empty if there is none."""
+        return ""
+
+    def link_keys(self, kept: Kept) -> bytes:
+        """What the family's link carries for the relays."""
+        return b""
+
+    def in_chat_app(self) -> bool:
+        """Whether the scores lie in a chat app's own browser, where the real one cannot see them."""
+        return False
 
     def news(self, table_id: int) -> object:
         """It differs once the host has something new to show on the evening's pages."""

@@ -49,8 +49,11 @@ _TOLD_FIRST = ("evening", "deleted", "round", "payment", "seats")
 
 
 def author(change: Change) -> str:
-    """On the laptop, a phone that has not said whose it is goes by four hexadecimal digits."""
-    tag = change.by or change.device[:4].upper()
+    return phone(change.by or change.device[:4].upper())
+
+
+def phone(tag: str) -> str:
+    """One that has not said whose it is goes by four hexadecimal digits."""
     return _("Phone {tag}", tag=tag) if len(tag) == 4 and set(tag) <= set("0123456789ABCDEF") else tag
 
 

@@ -22,20 +22,20 @@ MAX_WAITING = 8
 _CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(folder: Path, reader: "Reader | None" = None, *, phone_url: str | None = None) -> Flask:
+def create_app(folder: Path, reader: "Reader | None" = None, *, phone_url: str | None = None, site: str = "") -> Flask:
     """The app, keeping its data in `folder`.
 
     `reader` stands in for the shipped card reader. `phone_url` is where phones reach the server, for the
-    QR codes shown on its own machine.
+    QR codes shown on its own machine. `site` is the published site, if there is one, for the family's link.
     """
-    return build_app(folder, LaptopHost(folder, reader, phone_url))
+    return build_app(folder, LaptopHost(folder, reader, phone_url, site))
 
 
 class LaptopHost(Host):
     shared = True
 
-    def __init__(self, folder: Path, reader: "Reader | None", phone_url: str | None) -> None:
-        self._phone_url, self._missing = phone_url, ""
+    def __init__(self, folder: Path, reader: "Reader | None", phone_url: str | None, site: str = "") -> None:
+        self._phone_url, self._site, self._missing = phone_url, site, ""
         self._teacher, self._usual = Teacher(folder), DeckShelf(folder).open(USUAL)
         try:
             from webapp.hosts.laptop.photo_queue import PhotoQueue
@@ -58,6 +58,9 @@ class LaptopHost(Host):
     def origin_for_phones(self) -> str | None:
         """On the server's own machine the address bar says localhost, which is of no use to a phone."""
         return self._phone_url if self.is_owner() else None
+
+    def site(self) -> str:
+        return self._site
 
     def no_camera(self) -> str | None:
         if not self._missing:

@@ -25,13 +25,13 @@ class StartError(Exception):
 class Server:
     """Holds its port from the moment it is made, and answers once `run` is called."""
 
-    def __init__(self, folder: Path, host: str, port: int, reader: "Reader | None" = None) -> None:
+    def __init__(self, folder: Path, host: str, port: int, reader: "Reader | None" = None, site: str = "") -> None:
         listener = _listen(host, port)
         port = listener.getsockname()[1]
         self.own_url = network.http_url(network.own_host(host), port)
         self.phone_urls = [network.http_url(address, port) for address in network.phone_hosts(host)]
         try:
-            app = create_app(folder, reader, phone_url=next(iter(self.phone_urls), None))
+            app = create_app(folder, reader, phone_url=next(iter(self.phone_urls), None), site=site)
         except StorageError as error:
             listener.close()
             raise StartError(str(error)) from error

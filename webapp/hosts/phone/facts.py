@@ -18,7 +18,9 @@ class Facts:
     offline: Literal["", "ready", "impossible"] = ""
     kept: bool = False
     """Whether the browser has promised not to clear the site's storage. A private window never does."""
+    site: str = ""
     ios: bool = False
+    in_chat_app: bool = False
     watcher: bool = False
     """Whether this phone has only watched so far, and so does without the reader."""
     installed: bool = False
@@ -26,7 +28,9 @@ class Facts:
     camera_lost: bool = False
     """Whether the page was closed while the camera was open."""
     last_backup: str = ""
-    """When a backup file was last handed to the player."""
+    """When a backup file last reached the player."""
+    backup_unseen: bool = False
+    """Whether one was downloaded, which can fail without a sign, and the player has not yet said that it is there."""
     languages: Sequence[str] = ()
 
     @property

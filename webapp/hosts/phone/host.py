@@ -89,6 +89,12 @@ class PhoneHost(Host):
     def is_owner(self) -> bool:
         return True
 
+    def site(self) -> str:
+        return facts().site
+
+    def in_chat_app(self) -> bool:
+        return facts().in_chat_app
+
     def no_camera(self) -> str | None:
         if facts().reader == "ready":
             return None

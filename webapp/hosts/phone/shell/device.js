@@ -14,6 +14,13 @@ export function isInstalledOnIos() {
   return isIos() && isInstalled();
 }
 
+/** A web view inside another app. On an iPhone, only those and home-screen apps leave Safari out of their name. */
+export function isInChatApp() {
+  const name = navigator.userAgent;
+  if (isInstalled()) return false;
+  return /; wv\)|FBAN|FBAV|FB_IAB|Instagram|Viber|WhatsApp|WAiOS|WA4A/.test(name) || (/iPhone|iPad/.test(name) && !name.includes("Safari/"));
+}
+
 /**
  * Notes are conveniences, so a browser that will not keep them is no failure.
  * @param {string} name

@@ -1,5 +1,6 @@
 // What the page knows about its browser, and tells the app with each request: see `facts.py`.
-import { isInstalled, isIos, noted } from "./device.js";
+import { isInChatApp, isInstalled, isIos, noted } from "./device.js";
+import { SITE } from "./downloads.js";
 
 const REDRAW_MS = 2000;
 
@@ -11,6 +12,9 @@ export const facts = {
   can_install: false,
   camera_lost: false,
   last_backup: noted("backup"),
+  backup_unseen: false,
+  site: SITE.href,
+  in_chat_app: isInChatApp(),
 };
 
 /** The facts as the app last heard them, as the page last showed them, and as it should. */

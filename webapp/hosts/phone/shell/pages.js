@@ -98,7 +98,7 @@ export class Pages {
 }
 
 /** @param {Response} response */
-async function parsed(response) {
+export async function parsed(response) {
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 

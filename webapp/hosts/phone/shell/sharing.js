@@ -1,11 +1,13 @@
 // Hands the player a file or a text, through the share sheet or as a download.
 import { isInstalledOnIos } from "./device.js";
 
+/** @typedef {boolean | "downloaded"} Outcome False if the player closed the share sheet. A download can fail without a sign. */
+
 const DOWNLOAD_MS = 60_000;
 
 /**
  * @param {Response} response
- * @returns {Promise<boolean>} False if the player closed the share sheet.
+ * @returns {Promise<Outcome>}
  */
 export async function save(response) {
   const disposition = response.headers.get("Content-Disposition") ?? "";
@@ -20,7 +22,7 @@ export async function save(response) {
 /**
  * Files that the share sheet will not take are downloaded, and without one a text is copied.
  * @param {ShareData} data
- * @returns {Promise<boolean>} False if the player closed the sheet.
+ * @returns {Promise<Outcome>}
  */
 export async function share(data) {
   try {
@@ -38,20 +40,20 @@ export async function share(data) {
 
 /**
  * Says that nothing was saved, and offers to try again.
- * @param {() => Promise<boolean>} attempt
- * @returns {Promise<boolean>}
+ * @param {() => Promise<Outcome>} attempt
+ * @returns {Promise<Outcome>}
  */
 function onAnotherTap(attempt) {
   const message = document.getElementById("toast")?.dataset.offline;
   return new Promise((resolve) => Reflect.get(window, "marriage").tell(message, () => resolve(attempt())));
 }
 
-/** @param {File[]} files */
+/** @param {File[]} files @returns {Outcome} */
 function download(files) {
   for (const file of files) {
     const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   }
-  return true;
+  return "downloaded";
 }

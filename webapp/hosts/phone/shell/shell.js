@@ -4,6 +4,7 @@ import { AppClient } from "./app-client.js";
 import { isInstalled, note, noted } from "./device.js";
 import { areStored, filesOf, NAME } from "./downloads.js";
 import { allFacts, facts, learn, redraw } from "./facts.js";
+import { linkInAddress, openLink, showStandings } from "./link.js";
 import { download, restartAs, takeOffline } from "./offline.js";
 import { Pages } from "./pages.js";
 import { ReaderClient } from "./reader-client.js";
@@ -100,9 +101,20 @@ function askToKeep() {
 async function saveFrom(address, isBackup) {
   const response = await appFetch(address);
   if (!response.ok) return pages.showReply(response);
-  if (!(await save(response)) || !isBackup) return;
+  const outcome = await save(response);
+  if (isBackup && outcome === "downloaded") learn({ backup_unseen: true });
+  else if (isBackup && outcome) countBackup();
+}
+
+function countBackup() {
   note("backup", new Date().toISOString());
-  learn({ last_backup: noted("backup") });
+  learn({ last_backup: noted("backup"), backup_unseen: false });
+}
+
+/** Shows what the address bar says. @param {Document} [page] */
+function follow(page) {
+  const link = linkInAddress();
+  return link ? openLink(link, pages) : pages.follow(page);
 }
 
 async function checkForUpdate() {
@@ -124,6 +136,7 @@ async function onClick(event) {
     installPrompt?.prompt();
     learn({ can_install: false });
   }
+  if (target.closest("[data-backup-seen]")) countBackup();
   const panel = target.closest("#check [data-run]") && document.getElementById("check");
   if (panel) (await import("./check.js")).check(panel, release, appFetch, startedMs);
   const link = target.closest("a[href^='#']");
@@ -185,7 +198,7 @@ function listen() {
     event.preventDefault();
     pages.submit(form, event.submitter);
   });
-  addEventListener("popstate", () => pages.follow());
+  addEventListener("popstate", () => follow());
   for (const name of ["pointerdown", "keydown", "change", "cancel"]) {
     const onTouch = (/** @type {Event} */ event) => {
       touched = true;
@@ -263,11 +276,14 @@ async function learnWhatIsStored() {
 }
 
 async function start() {
+  const link = linkInAddress();
+  if (link) await showStandings(link);
+  if ((link || facts.in_chat_app) && !noted("opened")) note("watcher", "yes");
   if (!navigator.serviceWorker?.controller || noted("stored") !== release.id) await firstVisit();
   pages = new Pages(appFetch, save);
-  returnToPlay();
+  if (!link) returnToPlay();
   const taps = unansweredTaps();
-  const stored = taps.length ? undefined : storedScreen(currentPath(), release);
+  const stored = taps.length || link ? undefined : storedScreen(currentPath(), release);
   app = new AppClient(release, reader, allFacts, learnWhatIsStored());
   Reflect.set(window, "marriageHost", {
     fetch: appFetch,
@@ -285,7 +301,7 @@ async function start() {
   }
   noteTaps([]);
   const page = await stored;
-  await pages.follow(page);
+  await follow(page);
   await app.started;
   startedMs = performance.now();
   note("opened", "yes");
