@@ -16,7 +16,24 @@ from vision.errors import MAX_BYTES
 from webapp.book.refusal import Forbidden
 from webapp.store import books, database
 from webapp.store.photo_files import PhotoStore
-from webapp.views import carpet, deck, files, hand, joining, log, preferences, round
+from webapp.views import (
+    book,
+    carpet,
+    deck,
+    files,
+    hand,
+    history,
+    home,
+    joining,
+    links,
+    log,
+    players,
+    preferences,
+    round,
+    settings,
+    settle,
+    table,
+)
 from webapp.web import acting, answers, context, errors, templating, upkeep
 from webapp.web.device import Sessions, device
 from webapp.web.host import Host
@@ -24,8 +41,22 @@ from webapp.web.host import Host
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
-_SCREENS = (files, preferences)
-_SCREENS_OF_AN_EVENING = (carpet, deck, hand, round, joining, log)
+_SCREENS = (files, home, preferences)
+_SCREENS_OF_AN_EVENING = (
+    book,
+    carpet,
+    deck,
+    hand,
+    history,
+    joining,
+    links,
+    log,
+    players,
+    round,
+    settings,
+    settle,
+    table,
+)
 _NOT_FOR_WATCHERS = {"deck", "links", "teach"}
 _HEADERS = {
     "Content-Security-Policy": (
@@ -107,7 +138,7 @@ def _begin() -> None:
     if "secret" not in g:
         return
     context.db().execute("BEGIN")
-    table, posted = context.current_table(), request.method == "POST"
+    opened, posted = context.current_table(), request.method == "POST"
     is_open = current_app.view_functions[request.endpoint or ""] in context.OPEN_TO_WATCHERS
     if context.watching() and not is_open and (posted or _NOT_FOR_WATCHERS & set(request.blueprints)):
         raise Forbidden("watching")
@@ -117,7 +148,7 @@ def _begin() -> None:
     elif context.host().shared and request.endpoint != "table.pulse":
         context.db().rollback()
         with suppress(sqlite3.OperationalError):  # a full disk must not hide the scores
-            books.join(context.db(), table.kept.id, device(), watching=context.watching())
+            books.join(context.db(), opened.kept.id, device(), watching=context.watching())
         context.db().execute("BEGIN")
         g.pop("table")
         context.current_table()

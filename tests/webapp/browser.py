@@ -159,14 +159,17 @@ class BrowserPhone:
         self.open()
         self.tap("a[href$='/new']")
         for place, name in enumerate(names):
-            expect(self("[name=player]").first).to_be_visible()
-            if not self("[name=player]").nth(place).is_visible():
-                self.tap("details:has([name=player]) summary")
             self("[name=player]").nth(place).fill(name)
+        for seat in self("[name=player]:visible").all()[: len(names) - 1 : -1]:
+            seat.fill("")
+        if choices:
+            self.tap("#house-rules > summary")
         for key, value in choices.items():
-            self.tap(f"details:has([name={key}]) summary")
+            self.tap(f"#house-rules details:has([name={key}]) summary")
             self(f"[name={key}]").select_option(value)
         self.tap(".dock button")
+        if len(names) > 2 * int(choices.get("packs", 3)):
+            self.tap("#who-sits-out .dock button")
         expect(self("#totals")).to_be_visible()
 
     def start_round(self, tiplu, winner):

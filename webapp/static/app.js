@@ -279,13 +279,15 @@
     if (target.closest("#reading button")) cancelPhotos();
     if (target.closest("[data-dismiss]")) held = [];
     if (target.closest("#toast button")) one("#toast").hidden = true;
-    const copy = target.closest("[data-copy]");
-    if (copy) {
-      /** @type {HTMLInputElement} */ (one(`#${copy.getAttribute("data-copy")}`)).select();
-      // The clipboard API needs HTTPS, which a home network lacks.
-      tell(document.execCommand("copy") ? words().copied : words().copyByHand);
-    }
+    const copied = target.closest("[data-copy]")?.getAttribute("data-copy");
+    if (copied) copy(/** @type {HTMLInputElement} */ (one(`#${copied}`)));
   });
+
+  /** The clipboard API needs HTTPS, which a home network lacks. @param {HTMLInputElement} field */
+  function copy(field) {
+    field.select();
+    tell(document.execCommand("copy") ? words().copied : words().copyByHand);
+  }
 
   document.addEventListener("input", (event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
@@ -331,7 +333,7 @@
   // A page brought back by the Back button would show the past.
   window.addEventListener("pageshow", (event) => event.persisted && host.reload());
   // For the screens' own scripts, which also hear "marriage:drawn" after each new page or update.
-  Object.assign(window, { marriage: { send, tell } });
+  Object.assign(window, { marriage: { send, tell, copy } });
   document.documentElement.classList.add("scripted");
   arrive();
   (async function keepPolling() {

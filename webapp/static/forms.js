@@ -1,4 +1,4 @@
-// Keeps long forms true to what they will save: presets follow the values, and nothing typed is lost to a reload.
+// Set-up and Rules: people are tapped to their seats, presets follow the values, and nothing typed is lost to a reload.
 "use strict";
 
 (() => {
@@ -28,7 +28,41 @@
     }
     chosen.checked = true;
     named(form, "filled_from").value = chosen.value;
+    form.querySelector("[data-preset-name]")?.replaceChildren(chosen.parentElement?.querySelector("b")?.textContent ?? "");
   }
+
+  /** @param {HTMLFormElement} form */
+  const seatsOf = (form) => fieldsOf(form).filter(({ name }) => name === "player");
+
+  /** There is always an empty seat, and the family's buttons show who has one. @param {HTMLFormElement} form */
+  function showSeats(form) {
+    const names = seatsOf(form).map(({ value }) => value.trim());
+    const needed = Math.max(5, ...names.map((name, place) => (name ? place + 1 : 0)));
+    seatsOf(form).forEach((seat, place) => (seat.hidden = place > needed));
+    for (const button of form.querySelectorAll("[data-seats]")) {
+      button.setAttribute("aria-pressed", String(names.includes(button.getAttribute("data-seats") ?? "")));
+    }
+  }
+
+  document.addEventListener("click", (event) => {
+    const button = /** @type {Element} */ (event.target).closest("button");
+    const name = button?.dataset.seats;
+    if (!name || !button.form) return;
+    const seats = seatsOf(button.form);
+    const names = seats.map(({ value }) => value.trim()).filter(Boolean);
+    const seated = names.includes(name) ? names.filter((other) => other !== name) : [...names, name];
+    seats.forEach((seat, place) => (seat.value = seated[place] ?? ""));
+    seats[0].dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
+  // Enter after a name goes to the next seat, and does not start the evening short of players.
+  document.addEventListener("keydown", (event) => {
+    const seat = /** @type {HTMLInputElement} */ (event.target);
+    if (event.key !== "Enter" || seat.name !== "player" || event.isComposing) return;
+    event.preventDefault();
+    if (seat.value) /** @type {HTMLElement | null} */ (seat.nextElementSibling)?.focus();
+    else seat.blur();
+  });
 
   document.addEventListener("input", (event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
@@ -36,6 +70,7 @@
     if (!form) return;
     for (const [key, value] of valuesOf(input)) named(form, key).value = value;
     namePreset(form);
+    showSeats(form);
     if (form.dataset.keep) {
       sessionStorage.setItem(KEPT + form.dataset.keep, JSON.stringify(fieldsOf(form).map((one) => [one.value, one.checked])));
     }
@@ -50,8 +85,8 @@
       const [value, checked] = kept[place];
       if (field.type === "radio" || field.type === "checkbox") field.checked = checked;
       else field.value = value;
-      if (field.name === "player" && value) field.closest("details")?.setAttribute("open", "");
     });
+    showSeats(form);
     namePreset(form);
   }
 

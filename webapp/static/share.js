@@ -1,85 +1,144 @@
-// Shares a result as text, or draws that same text as a picture.
+// Hands the post, its picture or a file to the phone's share sheet, or offers another way where there is none.
 "use strict";
 
 (() => {
-  const WIDTH = 720;
-  const MARGIN = 44;
-  const LINE = 50;
-  const GAP = 22;
-  const STYLES = {
-    title: { font: "700 48px Mukta, sans-serif", colour: "#f7b52c" },
-    about: { font: "400 28px Mukta, sans-serif", colour: "#cfe3d5" },
-    line: { font: "700 34px Mukta, sans-serif", colour: "#fdf6e3" },
-  };
+  const [WIDTH, MARGIN, BORDER, ROW] = [1080, 90, 45, 76];
+  const [GOLD, CREAM, PALE] = ["#f7b52c", "#fdf6e3", "#cfe3d5"];
 
-  /** @type {((data: ShareData) => Promise<unknown>) | undefined} Plain HTTP has no share sheet. */
-  const share = /** @type {any} */ (window).marriageHost?.share ?? navigator.share?.bind(navigator);
+  /**
+   * @typedef {object} Picture What `webapp.words.post.picture` gives.
+   * @property {string} title
+   * @property {string} day
+   * @property {[string, string] | null} champion A label, and who.
+   * @property {[string, [string, string, number][]][]} standings Under each heading: a name, a figure and its sign.
+   * @property {[string, string, string][]} awards A label, who, and the figure.
+   * @property {string} product
+   */
 
-  /** @param {CanvasRenderingContext2D} pen @param {string} text */
-  function wrapped(pen, text) {
-    const lines = [""];
-    for (const word of text.split(" ")) {
-      const longer = `${lines[lines.length - 1]} ${word}`.trim();
-      if (pen.measureText(longer).width <= WIDTH - 2 * MARGIN || longer === word) lines[lines.length - 1] = longer;
-      else lines.push(word);
+  const app = /** @type {any} */ (window).marriage;
+  /** @type {((data: ShareData) => Promise<unknown>) | undefined} Plain HTTP and chat apps have no share sheet. */
+  const sheet = /** @type {any} */ (window).marriageHost?.share ?? navigator.share?.bind(navigator);
+
+  /** @param {ShareData} data @returns {Promise<boolean>} False if there is no sheet for it. Closing it is a choice. */
+  async function share(data) {
+    try {
+      await sheet?.(data);
+      return Boolean(sheet);
+    } catch (error) {
+      return /** @type {Error} */ (error).name === "AbortError";
     }
-    return lines;
-  }
-
-  /** @param {CanvasRenderingContext2D} pen @param {string} message @returns {number} The height that it took. */
-  function write(pen, message) {
-    let y = MARGIN;
-    message.split("\n\n").forEach((paragraph, part) => {
-      if (part) {
-        pen.fillStyle = "#ffffff40";
-        pen.fillRect(MARGIN, y + GAP, WIDTH - 2 * MARGIN, 2);
-        y += GAP + 8;
-      }
-      paragraph.split("\n").forEach((text, place) => {
-        const style = part ? STYLES.line : place ? STYLES.about : STYLES.title;
-        Object.assign(pen, { font: style.font, fillStyle: style.colour, textAlign: "left" });
-        const [, name, figure] = (part && /^(.*): ([+−][^:,]*|[0०])$/.exec(text)) || [];
-        if (!figure) return wrapped(pen, text).forEach((line) => pen.fillText(line, MARGIN, (y += LINE), WIDTH - 2 * MARGIN));
-        pen.fillText(name, MARGIN, (y += LINE), WIDTH - 3 * MARGIN - pen.measureText(figure).width);
-        Object.assign(pen, { fillStyle: figure.startsWith("−") ? "#ffb8b3" : "#8ff0b8", textAlign: "right" });
-        pen.fillText(figure, WIDTH - MARGIN, y);
-      });
-    });
-    return y + MARGIN;
-  }
-
-  /** @param {string} message @returns {Promise<File>} */
-  async function picture(message) {
-    await Promise.all(Object.values(STYLES).map(({ font }) => document.fonts.load(font, message)));
-    const canvas = document.createElement("canvas");
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    Object.assign(canvas, { width: WIDTH, height: write(pen, message) });
-    pen.fillStyle = "#0f5a40";
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    write(pen, message);
-    const blob = await new Promise((done) => canvas.toBlob(done, "image/png"));
-    return new File([blob], "marriage.png", { type: "image/png" });
   }
 
   /** @param {File} file */
-  function show(file) {
-    const figure = /** @type {HTMLElement} */ (document.getElementById("picture"));
-    const href = URL.createObjectURL(file);
-    figure.querySelector("img")?.remove();
-    figure.prepend(Object.assign(new Image(), { src: href, alt: figure.dataset.alt ?? "" }));
-    figure.hidden = false;
-    figure.scrollIntoView({ block: "center" });
-    if (share) share({ files: [file] }).catch(() => {}); // it is on the page all the same
-    else Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  async function sendFile(file) {
+    if (await share({ files: [file] })) return;
+    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Picture} picture @returns {number} The height that it took. */
+  function write(pen, { title, day, champion, standings, awards, product }) {
+    const [middle, room] = [WIDTH / 2, WIDTH - 2 * MARGIN];
+    let y = BORDER;
+    /** Text that is too wide is set smaller.
+     * @param {string} text @param {number} size @param {string} colour @param {CanvasTextAlign} [align] */
+    function put(text, size, colour, align = "center", x = middle, most = room) {
+      const font = (/** @type {number} */ px) => `${colour === PALE ? 400 : 700} ${px}px Mukta, sans-serif`;
+      pen.font = font(size);
+      Object.assign(pen, { font: font(Math.min(size, (size * most) / pen.measureText(text).width)), fillStyle: colour, textAlign: align });
+      pen.fillText(text, x, y);
+    }
+    /** @param {number} height @param {string} colour */
+    function plaque(height, colour, x = MARGIN - 30, width = room + 60) {
+      pen.fillStyle = colour;
+      pen.fillRect(x, y, width, height);
+    }
+    y += 100;
+    put(title, 68, CREAM);
+    y += 56;
+    put(day, 38, PALE);
+    if (champion) {
+      y += 44;
+      plaque(290, GOLD);
+      pen.fillStyle = "#9c1626";
+      pen.fill(new Path2D(`M${middle - 48} ${y + 42}l27 24 21-42 21 42 27-24-11 56h-74z`));
+      y += 150;
+      put(champion[0], 42, "#9c1626");
+      y += 104;
+      put(champion[1], 108, "#2b1d00");
+      y += 36;
+    }
+    for (const [heading, rows] of standings) {
+      y += 84;
+      put(heading, 38, PALE, "left", MARGIN);
+      y += 20;
+      for (const [name, figure, sign] of rows) {
+        plaque(2, "#ffffff30", MARGIN, room);
+        y += ROW - 20;
+        put(name, 50, CREAM, "left", MARGIN, room * 0.62);
+        put(figure, 50, [CREAM, "#8ff0b8"][sign] ?? "#ffb8b3", "right", WIDTH - MARGIN, room * 0.35);
+        y += 20;
+      }
+    }
+    const top = (y += 36);
+    awards.forEach(([label, who, figure], place) => {
+      const width = (room + 80) / awards.length - 20;
+      const x = MARGIN - 30 + place * (width + 20);
+      y = top;
+      plaque(240, "#00000038", x, width);
+      for (const [step, text, size, colour] of /** @type {const} */ ([[60, label, 36, PALE], [80, figure, 76, GOLD], [66, who, 48, CREAM]])) {
+        y += step;
+        put(text, size, colour, "center", x + width / 2, width - 40);
+      }
+      y = top + 240;
+    });
+    y += 80;
+    put(product, 42, GOLD);
+    return y + 50 + BORDER;
+  }
+
+  /** @param {DOMStringMap} described @returns {Promise<File>} */
+  async function draw({ picture = "", border = "" }) {
+    const [canvas, dhaka, content] = [document.createElement("canvas"), new Image(), JSON.parse(picture)];
+    dhaka.src = border;
+    const fonts = [400, 700].map((weight) => document.fonts.load(`${weight} 50px Mukta`, JSON.stringify(content)));
+    await Promise.all([dhaka.decode(), ...fonts]);
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    Object.assign(canvas, { width: WIDTH, height: write(pen, content) });
+    pen.fillStyle = "#0f5a40";
+    pen.fillRect(0, 0, WIDTH, canvas.height);
+    for (let x = 0; x < WIDTH; x += WIDTH / 10) {
+      for (const y of [0, canvas.height - BORDER]) pen.drawImage(dhaka, x, y, WIDTH / 10, BORDER);
+    }
+    write(pen, content);
+    const blob = await new Promise((done) => canvas.toBlob(done, "image/png"));
+    canvas.width = 0;
+    return new File([blob], "marriage.png", { type: "image/png" });
+  }
+
+  /** @type {Promise<File> | undefined} Drawn ahead, since a share sheet opens only straight after a tap. */
+  let drawn;
+  let address = "";
+
+  async function showPicture() {
+    const figure = document.getElementById("picture");
+    if (!figure?.dataset.picture) return;
+    const file = await (drawn = draw(figure.dataset));
+    URL.revokeObjectURL(address);
+    figure.querySelector("img")?.setAttribute("src", (address = URL.createObjectURL(file)));
   }
 
   document.addEventListener("click", async (event) => {
     const how = /** @type {Element} */ (event.target).closest("[data-share]")?.getAttribute("data-share");
-    if (!how) return;
-    const text = /** @type {HTMLTextAreaElement} */ (document.getElementById("message")).value;
-    if (how === "picture") show(await picture(text));
-    else share?.({ text }).catch(() => {});
+    if (how === "picture" && drawn) sendFile(await drawn);
+    const message = /** @type {HTMLTextAreaElement} */ (document.getElementById("message"));
+    if (how === "text" && !(sheet && (await share({ text: message.value })))) {
+      document.documentElement.classList.remove("can-share");
+      app.copy(message);
+    }
   });
 
-  document.documentElement.classList.toggle("can-share", Boolean(share));
+  Object.assign(app, { share, sendFile });
+  document.documentElement.classList.toggle("can-share", Boolean(sheet));
+  document.addEventListener("marriage:drawn", showPicture);
+  showPicture();
 })();

@@ -1,104 +1,79 @@
-"""The list of evenings and books, and starting, importing or opening one."""
+"""The home page, the menu, and setting up an evening."""
 
-from flask import Blueprint, flash, g, redirect, render_template, request, url_for
+import time
+from datetime import date
+
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
-import scoring
 from scoring import Rules
-from webapp.exchange import files
-from webapp.game import access, ledger, listing
-from webapp.game.actions import backup, importing
-from webapp.game.actions.evening import start_evening
-from webapp.records.copies import BackupCopy, BookCopy, EveningCopy
-from webapp.records.table import Table
+from webapp.book import edits
+from webapp.book.refusal import Missing
+from webapp.book.tap import Tap
+from webapp.book.values import Id
 from webapp.store import books, tables
-from webapp.web import forms, rules_form
-from webapp.web.context import act, db, sender, shelf
+from webapp.store.tables import Table
+from webapp.web import rules_form, seats_form
+from webapp.web.acting import act_on
+from webapp.web.context import current_table, db, host, last_table, own_books, own_rule_sets, shelf, writing
+from webapp.web.device import device
 from webapp.web.forms import field
-from webapp.web.refusal import Refusal
-from webapp.words import messages
-from webapp.words.i18n import _
 
 views = Blueprint("home", __name__)
+
+_ONE_NIGHT = 12 * 60
+"""Minutes without a change after which starting an evening is likelier than going on. Both stay on offer."""
 
 
 @views.get("/")
 def show() -> str:
-    evenings, own_books = listing.evenings(db(), sender()), access.own_books(db(), sender())
-    return render_template("home.html", evenings=evenings, books=own_books)
+    listed = [
+        [(one, one.watch_secret if watches and host().shared else one.secret) for one in reversed(evenings.values())]
+        for key, watches in books.listed(db(), device(), owner=host().is_owner()).items()
+        if (evenings := tables.in_book(db(), books.load(db(), key)))
+    ]
+    last = listed[0][0][0] if listed else None
+    tonight = last and abs(time.time() // 60 - list(last.book.changes.values())[-1].at) < _ONE_NIGHT
+    return render_template("home.html", listed=listed, playing=last and tonight and not last.evening.ended)
+
+
+@views.get("/menu")
+@views.get("/t/<secret>/menu", endpoint="evening_menu")
+def menu() -> str:
+    return render_template("menu.html", table=current_table() if "secret" in g else None)
 
 
 @views.get("/new")
 def new() -> str:
-    last = _last_table()
-    book = books.by_id(db(), last.book_id) if last else None
-    return render_template(
-        "new.html",
-        last=last,
-        rules=_rules_after(last),
-        rule_sets=access.own_rule_sets(db(), sender()),
-        book=book,
-        book_goes_on=last is not None and listing.book_goes_on(last),
-    )
+    last = _last_in(request.args["book"]) if "book" in request.args else last_table()
+    return render_template("new.html", last=last, rules=_rules_of(last), rule_sets=own_rule_sets())
 
 
 @views.post("/new")
 def create() -> Response:
-    players = [name for name in request.form.getlist("player") if name.strip()]
-    last = _last_table()
-    settings = rules_form.settings(_rules_after(last), access.own_rule_sets(db(), sender()))
-    deck = last.deck if last and last.deck in (deck.name for deck in shelf().decks()) else ""
-    return _to_table(act(start_evening, players, settings, deck, scoring.whole_number(field("book_with"))))
+    goes_on = _last_in(field("book")) if field("book") else None
+    last = goes_on or last_table()
+    terms = rules_form.terms(_rules_of(last), own_rule_sets())
+
+    def start(tap: Tap) -> Id:
+        order = seats_form.people_typed(tap, request.form.getlist("player"), last.book if last else tap.book)
+        seats = seats_form.first_seats(tap.book, order, terms.rules, goes_on.evening.seats if goes_on else None)
+        return edits.start_evening(tap, date.today(), seats, terms, field("name"))
+
+    with writing():
+        key = act_on(goes_on.kept if goes_on else None, start)
+        table = tables.in_book(db(), g.kept).get(key)
+        if table and last and last.deck and last.deck in (deck.name for deck in shelf().decks()):
+            tables.set_deck(db(), table.id, last.deck)
+    return redirect(url_for("table.show", secret=table.secret) if table else url_for("home.show"), 303)
 
 
-@views.post("/import")
-def import_file() -> Response:
-    upload = forms.upload("evening")
-    copy = files.read(upload.read(files.MAX_BYTES + 1), upload.filename or "")
-    if isinstance(copy, BackupCopy):
-        return _import_backup(copy)
-    return _import_book(copy) if isinstance(copy, BookCopy) else _import_evening(copy)
+def _last_in(book_id: str) -> Table:
+    kept = next((one for one in own_books() if str(one.id) == book_id), None)
+    if kept is None or (last := tables.newest(db(), kept)) is None:
+        raise Missing("no_book")
+    return last
 
 
-@views.post("/open")
-def open_link() -> Response:
-    """A home-screen app on an iPhone has no address bar, and does not share the browser's list of evenings."""
-    link = field("link")
-    secret = link.partition("/t/")[2].split("/")[0] or link
-    if tables.by_secret(db(), secret) is None:
-        raise Refusal(_("That is not the link of an evening on this computer. Copy it again from the table's page."))
-    return _to_table(secret)
-
-
-def _import_evening(copy: EveningCopy) -> Response:
-    secret = act(importing.import_evening, copy)
-    if any(table.uid == copy.uid and table.secret != secret for table in access.own_evenings(db(), sender())):
-        flash(_("You already had this evening. This is a second copy, and the first is unchanged."))
-    return _to_table(secret)
-
-
-def _import_book(copy: BookCopy) -> Response:
-    if way_in := importing.way_in(db(), sender(), copy):
-        g.secret = way_in.secret
-        flash(messages.after_merging(act(importing.merge_book, copy)))
-    else:
-        g.secret = act(importing.import_book, copy)
-    return redirect(url_for("book.show"), 303)
-
-
-def _import_backup(copy: BackupCopy) -> Response:
-    counts = backup.bring_back(db(), sender(), copy)
-    flash(messages.after_merging(counts) if any(counts.values()) else _("The backup had nothing that is not here."))
-    return redirect(url_for("home.show"), 303)
-
-
-def _last_table() -> Table | None:
-    return next(iter(access.own_evenings(db(), sender())), None)
-
-
-def _rules_after(last: Table | None) -> Rules:
-    return ledger.rules_for(db(), last) if last else Rules()
-
-
-def _to_table(secret: str) -> Response:
-    return redirect(url_for("table.show", secret=secret), 303)
+def _rules_of(last: Table | None) -> Rules:
+    return last.evening.terms.rules if last else Rules()

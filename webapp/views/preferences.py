@@ -1,4 +1,4 @@
-"""Each phone's own language and colours, and its home-screen manifest."""
+"""Each phone's own language, colours and language for posts, and its home-screen manifest."""
 
 from datetime import timedelta
 
@@ -8,6 +8,7 @@ from werkzeug import Response
 from webapp.web import forms
 from webapp.web.forms import field
 from webapp.web.templating import THEME_COOKIE, THEMES
+from webapp.words import post
 from webapp.words.i18n import LANGUAGE_COOKIE, LANGUAGES, _, language
 
 views = Blueprint("preferences", __name__)
@@ -16,7 +17,7 @@ views = Blueprint("preferences", __name__)
 @views.post("/preferences")
 def choose() -> Response:
     response = redirect(forms.own_path(field("back"), url_for("home.show")), 303)
-    for name, allowed in ((LANGUAGE_COOKIE, LANGUAGES), (THEME_COOKIE, THEMES)):
+    for name, allowed in ((LANGUAGE_COOKIE, LANGUAGES), (THEME_COOKIE, THEMES), (post.COOKIE, post.CHOICES)):
         if field(name) in allowed:
             response.set_cookie(name, field(name), max_age=timedelta(days=400), httponly=True, samesite="Lax")
     return response

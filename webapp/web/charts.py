@@ -14,10 +14,7 @@ _MOST_TICKS = 6
 
 @dataclass(frozen=True)
 class ChartLine:
-    """Names may be long, so a line ends in its place in the standings, and the names are listed below."""
-
-    name: str
-    total: int
+    person: str
     points: str
     label_y: float
 
@@ -54,7 +51,7 @@ def chart(running: Mapping[int, Mapping[str, int]]) -> Chart | None:
     names = sorted(now, key=lambda name: -now[name])
     labels = _spread([y(now[name]) for name in names], height - _MARGIN)
     lines = [
-        ChartLine(name, now[name], " ".join(f"{x(step)},{y(then[name])}" for step, then in running.items()), label_y)
+        ChartLine(name, " ".join(f"{x(step)},{y(then[name])}" for step, then in running.items()), label_y)
         for name, label_y in zip(names, labels, strict=True)
     ]
     marks = [total for total in (high, low) if abs(y(total) - y(0)) > _LABEL_HEIGHT]

@@ -5,18 +5,17 @@ from functools import lru_cache
 from flask import g, request, url_for
 
 from webapp.store.tables import Table
-from webapp.web.context import host, watching
+from webapp.web.context import current_table, host
 
 
 def secret_of(table: Table) -> str:
     """For a link to another evening of the book. Whoever only watches this one may only watch that."""
-    return table.watch_secret if watching() else table.secret
+    return table.watch_secret if g.secret == current_table().watch_secret else table.secret
 
 
-def for_phones(secret: str | None = None) -> str:
-    """By default, the link that this page was opened by."""
+def for_phones(secret: str) -> str:
     origin = host().origin_for_phones() or request.host_url.rstrip("/")
-    return origin + url_for("table.show", secret=secret or g.secret)
+    return origin + url_for("table.show", secret=secret)
 
 
 @lru_cache(maxsize=32)

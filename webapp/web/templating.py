@@ -4,12 +4,12 @@ from flask import Flask, request
 
 import scoring
 from vision.errors import MAX_BYTES
-from webapp.book import log, names, questions
+from webapp.book import log, names, questions, statements
 from webapp.entry.hand import CARDS
 from webapp.store.backups import KEPT_FOR
-from webapp.web import acting, context, drawing, errors, forms, links, rules_form
+from webapp.web import acting, context, drafting, drawing, errors, forms, links, rules_form
 from webapp.words import changes as change_wording
-from webapp.words import dates, deck_wording, i18n, people, rule_wording, storage_wording, wording
+from webapp.words import dates, deck_wording, i18n, messages, people, post, rule_wording, storage_wording, wording
 from webapp.words import questions as question_wording
 
 THEME_COOKIE = "theme"
@@ -28,6 +28,7 @@ def register(app: Flask) -> None:
         CARDS=CARDS,
         BACKUP_DAYS=KEPT_FOR.days,
         deck_wording=deck_wording,
+        drafting=drafting,
         drawing=drawing,
         forms=forms,
         host=app.extensions["host"],
@@ -37,6 +38,10 @@ def register(app: Flask) -> None:
         questions=questions,
         people=people,
         dates=dates,
+        balances=statements.balances,
+        links=links,
+        messages=messages,
+        posts=post,
         secret_of=links.secret_of,
         limits=names,
         page_stamp=acting.page_stamp,

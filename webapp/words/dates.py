@@ -18,7 +18,9 @@ def both(day: date) -> str:
     return " · ".join(filter(None, (wording.day(day), bikram_sambat(day))))
 
 
-def moment(when: datetime) -> str:
+def moment(when: datetime | int) -> str:
+    """A number is in seconds since 1970."""
+    when = datetime.fromtimestamp(when) if isinstance(when, int) else when
     return f"{wording.day(when.date())}, {digits(f'{when:%H:%M}')}"
 
 

@@ -1,88 +1,58 @@
-"""An evening's result or a book's balances, as text for a chat."""
+"""Sentences about an evening's money, for its pages and its post."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from webapp.game.statements import Statement
-from webapp.records.book import Book
-from webapp.records.ledger import Totals
-from webapp.records.table import Table
-from webapp.words import dates, wording
-from webapp.words.i18n import _, money, ngettext, signed
+from scoring.balances import Transfer
+from webapp.book.book import Book
+from webapp.book.evening import Evening
+from webapp.book.people import Person
+from webapp.words import dates, people, wording
+from webapp.words.i18n import _, money, ngettext
+
+_MOST_NAMED = 4
 
 
-def of_evening(table: Table, totals: Totals, statements: Sequence[Statement]) -> str:
-    return _paragraphs(
-        [table.name or _("Marriage"), dates.both(table.day), rounds_and_rate(table, totals)],
-        [f"{name}: {signed(total)}" for name, total in sorted(totals.points.items(), key=lambda pair: -pair[1])],
-        *map(_to_pay, statements),
-        loose_ends(totals),
-    )
+def rounds_and_rate(evening: Evening) -> str:
+    terms = [one.terms for one in evening.scored] + [evening.terms]
+    steps = [now[:2] for now, then in zip(terms, [None, *terms], strict=False) if not then or now[:2] != then[:2]]
+    rates = " → ".join(money(rate, currency) for rate, currency in steps[-3:])
+    return f"{ngettext('{n} round', '{n} rounds', len(evening.scored))} · {_('{amount} a point', amount=rates)}"
 
 
-def of_book(
-    book: Book, evenings: Sequence[Table], statements: Sequence[Statement], unfinished: Iterable[tuple[Table, Totals]]
-) -> str:
-    notes = [f"{dates.evening_title(table)}: {note}" for table, totals in unfinished for note in loose_ends(totals)]
-    heading = [
-        dates.book_title(book),
-        ngettext("{n} evening", "{n} evenings", len(evenings)),
-        dates.both(evenings[0].day),
-    ]
-    return _paragraphs(heading, *(lines for one in statements for lines in (_balances(one), _to_pay(one))), notes)
+def ranked(evening: Evening) -> list[tuple[Person, int]]:
+    return sorted(((one, evening.points.get(one.id, 0)) for one in evening.players), key=lambda pair: -pair[1])
 
 
-def after_merging(counts: Mapping[str, int]) -> str:
-    if not any(counts.values()):
-        return _("The file had no evening, round or payment that the book lacked.")
-    taken = _("Taken from a file. Evenings: {evenings}; rounds: {rounds}; payments: {payments}", **counts)
-    if not counts["clashes"]:
-        return taken
-    clashes = ngettext(
-        "{n} round was changed both here and in the file, and stays as it is here.",
-        "{n} rounds were changed both here and in the file, and stay as they are here.",
-        counts["clashes"],
-    )
-    return f"{taken}. {clashes}"
+def evenings_held(book: Book) -> str:
+    """Another table's evening may not have arrived, so the latest are named."""
+    named = [dates.evening_title(one) for one in book.evenings[-_MOST_NAMED:]]
+    earlier = ["…"] * (len(book.evenings) > _MOST_NAMED)
+    return f"{ngettext('{n} evening', '{n} evenings', len(book.evenings))}: {', '.join(earlier + named)}"
 
 
-def rounds_and_rate(table: Table, totals: Totals) -> str:
-    rates = " → ".join(money(rate, table.currency) for rate in list(table.rates.values())[-3:])
-    return f"{ngettext('{n} round', '{n} rounds', totals.rounds)} · {_('{amount} a point', amount=rates)}"
-
-
-def loose_ends(totals: Totals) -> list[str]:
-    fouls = [wording.unpaid_fouls(name, count) for name, count in totals.unpaid_fouls.items()]
-    return [*fouls, wording.awaited(totals.awaited)] if totals.awaited else fouls
+def loose_ends(evening: Evening) -> list[str]:
+    """Whatever keeps its totals from being final."""
+    fouls = [wording.unpaid_fouls(people.name(evening.people[one]), n) for one, n in evening.unpaid_fouls.items()]
+    awaited = {n: [people.name(evening.people[one]) for one in ids] for n, ids in evening.awaited.items()}
+    return [*fouls, wording.awaited(awaited)] if awaited else fouls
 
 
 def signed_money(amount: Decimal, currency: str) -> str:
     return ("+" if amount > 0 else "") + money(amount, currency)
 
 
-def _balances(statement: Statement) -> list[str]:
-    return [f"{name}: {signed_money(one.balance, statement.currency)}" for name, one in statement.accounts.items()]
+def debt(book: Book, owed: Transfer, currency: str) -> str:
+    payer, payee = people.names(book, owed.payer), people.names(book, owed.payee)
+    return _("{payer} pays {payee} {amount}", payer=payer, payee=payee, amount=money(owed.amount, currency))
 
 
-def _to_pay(statement: Statement) -> list[str]:
-    lines = [
-        _(
-            "{payer} pays {payee} {amount}",
-            payer=one.payer,
-            payee=one.payee,
-            amount=money(one.amount, statement.currency),
-        )
-        for one in statement.suggested
-    ]
-    if statement.payments:
-        lines.append(
-            ngettext("After {n} payment already made.", "After {n} payments already made.", len(statement.payments))
-        )
-    if statement.carried:
-        left = ", ".join(f"{name} {signed_money(one, statement.currency)}" for name, one in statement.carried.items())
-        lines.append(_("Left over from rounding: {amounts}", amounts=left))
-    return lines
+def nothing_owed(carried: object) -> str:
+    return _("Nothing is left to pay but what rounding carries.") if carried else _("Nobody owes anything.")
 
 
-def _paragraphs(*paragraphs: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, map("\n".join, paragraphs)))
+def methods() -> dict[str, str]:
+    return {"cash": _("Cash"), "esewa": _("eSewa"), "khalti": _("Khalti"), "bank": _("Bank")}
+
+
+def rotations() -> dict[str, str]:
+    return {"": _("We swap by hand"), "dealer": _("The dealer sits out"), "turn": _("Each sits out in turn")}

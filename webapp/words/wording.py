@@ -112,6 +112,10 @@ def awaited(by_round: Mapping[int, list[str]]) -> str:
     return f"{missing} {ngettext('So does {n} more round.', 'So do {n} more rounds.', others)}" if others else missing
 
 
+def needs_more(names: str) -> str:
+    return _("These rules need more than was entered for {names}. Edit the round to add it.", names=names)
+
+
 def day(when: date) -> str:
     return digits(format_date(when, "d MMM y", locale=language()))
 
