@@ -18,6 +18,7 @@
    * @property {() => string} address The app's absolute address for the page that is shown.
    * @property {(url: string, options: {replace: boolean, page?: Document}) => Promise<void>} navigate
    * @property {() => void} reload
+   * @property {(taps: Tap[]) => void} [waiting] Is told which taps have no answer yet.
    */
 
   /** @type {Transport} */
@@ -32,6 +33,7 @@
   };
 
   /** @typedef {{page: Document, url: string}} Answer */
+  /** @typedef {{action: string, data: FormData}} Tap */
 
   /** @param {string} selector @returns {HTMLElement} */
   const one = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -42,7 +44,11 @@
 
   let tab = randomId(); // the server never refuses one of this page's taps on account of another
   let sending = Promise.resolve();
-  let waiting = 0;
+  /** @type {Tap[]} */
+  const waiting = [];
+  let reading = Promise.resolve();
+  /** @type {Set<AbortController>} One for each photo that is being read. */
+  const photos = new Set();
   /** @type {Answer | null} The latest answer, drawn once no tap is waiting behind it. */
   let undrawn = null;
   let epoch = 0; // rises with each tap, so that an older poll cannot overwrite its answer
@@ -61,8 +67,7 @@
   }
 
   /** @param {number} ms */
-  function timeout(ms) {
-    const controller = new AbortController();
+  function timeout(ms, controller = new AbortController()) {
     setTimeout(() => controller.abort(), ms);
     return controller.signal;
   }
@@ -79,17 +84,18 @@
     for (const notice of notices) notice.remove();
     if (notices.length) tell(notices.map((notice) => notice.textContent).join(" "));
     const inPlace = main.hasAttribute("data-in-place");
-    if (!inPlace && new URL(url).pathname !== new URL(host.address()).pathname) {
+    const parts = main.hasAttribute("data-parts"); // only what has changed, each with its id
+    if (!inPlace && !parts && new URL(url).pathname !== new URL(host.address()).pathname) {
       if (!one("#toast").hidden) sessionStorage.setItem(CARRIED_MESSAGE, one("#toast p").textContent ?? "");
       return host.navigate(url, { replace, page });
     }
-    Idiomorph.morph(one("main"), main, {
-      callbacks: {
-        /** A drawer stays as the player left it, unless the server gives it a new id.
-         * @param {string} name @param {Element} node */
-        beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS"),
-      },
-    });
+    /** A drawer stays as the player left it, unless the server gives it a new id.
+     * @param {string} name @param {Element} node */
+    const beforeAttributeUpdated = (name, node) => !(name === "open" && node.tagName === "DETAILS");
+    for (const next of parts ? [...main.children] : [main]) {
+      const old = parts ? document.getElementById(next.id) : one("main");
+      if (old) Idiomorph.morph(old, next, { callbacks: { beforeAttributeUpdated } });
+    }
     if (inPlace) scrollTo(0, 0);
     typing = false;
     announce("marriage:drawn");
@@ -104,57 +110,95 @@
     else if (response.ok && wanted()) await draw(answer, true);
   }
 
-  /** @param {string} action @param {FormData} data @param {boolean} hasFile @param {() => void} retry */
-  async function post(action, data, hasFile, retry) {
+  /**
+   * @param {Tap} tap @param {AbortSignal} signal @param {() => void} retry
+   * @returns {Promise<{settled: boolean, answer?: Answer}>} Unless `settled`, it may be tried again.
+   */
+  async function post({ action, data }, signal, retry) {
     let response, answer;
     try {
-      const signal = timeout(hasFile ? PHOTO_TIMEOUT_MS : FORM_TIMEOUT_MS);
       response = await host.fetch(action, { method: "POST", body: data, signal });
       answer = await read(response);
     } catch {
       tell(words().offline, retry);
-      return false;
+      return { settled: false };
     }
-    if (response.ok) {
-      undrawn = answer;
-      return true;
-    }
+    if (response.ok) return { settled: true, answer };
     const reason = answer.page.querySelector("[data-refusal]")?.textContent?.trim();
     tell(reason || (response.status === 413 ? words().tooBig : words().offline), response.status >= 500 ? retry : null);
-    if (response.status === 409) {
-      const now = await host.fetch(host.address(), { signal: timeout(FORM_TIMEOUT_MS) }).catch(() => null);
-      if (now?.ok) undrawn = await read(now);
-    }
-    return response.status < 500;
+    const now = response.status === 409 ? await host.fetch(host.address(), { signal: timeout(FORM_TIMEOUT_MS) }).catch(() => null) : null;
+    return { settled: response.status < 500, answer: now?.ok ? await read(now) : undefined };
+  }
+
+  function showBusy() {
+    host.waiting?.(waiting);
+    document.body.toggleAttribute("data-reading", photos.size > 0);
+    if (waiting.length || photos.size) document.body.dataset.busy = waiting.length ? "form" : "photo";
+    else delete document.body.dataset.busy;
   }
 
   /** @type {Array<() => void>} Taps that got no answer, and those behind them, to be tried again in order. */
   let held = [];
 
-  /** @param {HTMLFormElement} form @param {FormData} data */
-  function enqueue(form, data) {
-    const file = /** @type {File | undefined} */ ([...data.values()].find((value) => value instanceof File && value.name));
-    const again = () => enqueue(form, data);
-    const retry = () => held.splice(0).forEach((tap) => tap());
-    waiting += 1;
+  /** @param {Tap} tap @param {boolean} hasFile */
+  function enqueue(tap, hasFile) {
+    const retry = () => held.splice(0).forEach((again) => again());
+    waiting.push(tap);
     epoch += 1;
-    const newPhoto = Boolean(file) && form.hasAttribute("data-photo");
-    document.body.dataset.busy = newPhoto ? "photo" : "form";
+    showBusy();
     sending = sending
       .then(async () => {
-        if (held.length || !(await post(form.getAttribute("action") ?? "", data, Boolean(file), retry))) held.push(again);
-        const answer = waiting === 1 && undrawn;
-        if (answer) {
+        const signal = timeout(hasFile ? PHOTO_TIMEOUT_MS : FORM_TIMEOUT_MS);
+        const { settled, answer } = held.length ? {} : await post(tap, signal, retry);
+        if (!settled) held.push(() => enqueue(tap, hasFile));
+        // A whole page takes the place of one that is still undrawn, but parts go on top of it.
+        const parts = answer?.page.querySelector("main[data-parts]") ? answer : null;
+        if (answer && !parts) undrawn = answer;
+        const whole = (parts || waiting.length === 1) && undrawn;
+        if (whole) {
           undrawn = null;
-          await draw(answer);
-          if (newPhoto) scrollTo(0, 0); // what was read, and any warning, is at the top
+          await draw(whole);
         }
+        if (parts) await draw(parts);
       })
       .catch(() => host.reload())
       .finally(() => {
-        waiting -= 1;
-        if (!waiting) delete document.body.dataset.busy;
+        waiting.shift();
+        showBusy();
       });
+  }
+
+  /**
+   * A photo goes after the taps before it, and holds up none of those that follow.
+   * @param {Tap} tap @param {boolean} aside Whether a player who has tapped on meanwhile is left where they are.
+   */
+  function sendPhoto(tap, aside) {
+    const [controller, address, started, before] = [new AbortController(), host.address(), ++epoch, sending];
+    photos.add(controller);
+    showBusy();
+    reading = reading
+      .then(async () => {
+        await before;
+        if (!photos.has(controller)) return;
+        const { answer } = await post(tap, timeout(PHOTO_TIMEOUT_MS, controller), () => sendPhoto(tap, aside));
+        if (!photos.has(controller)) one("#toast").hidden = true; // cancelled, which is no failure
+        if (!answer) return;
+        await sending;
+        if (address !== host.address() || (aside && epoch !== started)) return refresh(undisturbed());
+        await draw(answer);
+        scrollTo(0, 0); // what was read, and any warning, is at the top
+      })
+      .catch(() => host.reload())
+      .finally(() => {
+        photos.delete(controller);
+        showBusy();
+      });
+  }
+
+  function cancelPhotos() {
+    for (const controller of photos) controller.abort();
+    photos.clear();
+    showBusy();
   }
 
   /** Queue a form behind the taps before it. @param {HTMLFormElement} form @param {FormData} data */
@@ -165,11 +209,14 @@
     else if (Date.now() - toldAt > TIME_TO_READ_MS) one("#toast").hidden = true;
     data.set("tab", tab);
     const tap = `${form.getAttribute("action")}?${new URLSearchParams(/** @type {any} */ (data))}`;
-    if (waiting && tap === lastSent && !form.hasAttribute("data-repeats")) return; // tapped again, for want of an answer
+    if (waiting.length && tap === lastSent && !form.hasAttribute("data-repeats")) return; // tapped again, for want of an answer
     lastSent = tap;
     // Without its own mark, the same form from the same page counts as one request, however often it is sent.
     if (!form.hasAttribute("data-once")) data.set("tap", randomId());
-    enqueue(form, data);
+    const action = form.getAttribute("action") ?? "";
+    const hasFile = [...data.values()].some((value) => value instanceof File && value.name);
+    if (hasFile && form.hasAttribute("data-photo")) sendPhoto({ action, data }, form.hasAttribute("data-aside"));
+    else enqueue({ action, data }, hasFile);
   }
 
   document.addEventListener("submit", (event) => {
@@ -229,6 +276,7 @@
       download.removeAttribute("download");
       download.setAttribute("target", "_blank");
     }
+    if (target.closest("#reading button")) cancelPhotos();
     if (target.closest("[data-dismiss]")) held = [];
     if (target.closest("#toast button")) one("#toast").hidden = true;
     const copy = target.closest("[data-copy]");
@@ -252,12 +300,12 @@
 
   function undisturbed() {
     const started = epoch;
-    return () => epoch === started && !waiting && !typing && !pressing && !one("main").hasAttribute("data-in-place");
+    return () => epoch === started && !waiting.length && !typing && !pressing && !one("main").hasAttribute("data-in-place");
   }
 
   async function poll() {
     const { pulse } = one("main").dataset;
-    if (!pulse || document.hidden || waiting) return;
+    if (!pulse || document.hidden || waiting.length) return;
     const wanted = undisturbed();
     try {
       const revision = await (await host.fetch(pulse, { signal: timeout(4 * POLL_MS) })).text();
@@ -271,6 +319,7 @@
   function arrive() {
     tab = randomId();
     typing = false;
+    if (photos.size) showBusy();
     const message = sessionStorage.getItem(CARRIED_MESSAGE);
     sessionStorage.removeItem(CARRIED_MESSAGE);
     if (message) tell(message);
