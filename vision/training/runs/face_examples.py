@@ -6,7 +6,8 @@ from vision.arrays import Floats, lengths
 from vision.reader.read import crops, face_crops
 from vision.training.runs.labels import on_jokers, showing
 from vision.training.scenes.camera import move
-from vision.training.scenes.composition import TILE
+from vision.training.scenes.composition import FACES, TILE
+from vision.training.scenes.printing import BACK
 from vision.training.scenes.rng import Rng
 
 _JOKERS_PER_TILE = 3
@@ -93,7 +94,8 @@ def face_examples(rng: Rng, labels: Floats, false_faces: Floats) -> list[tuple[F
         examples.append(
             (face_crops.transforms(edge), np.append(1, (corners - face_crops.USUAL_CORNERS) / face_crops.CORNER_UNIT))
         )
-    groups = (labels, showing(labels), labels[~labels["printed"] | on_jokers(labels)])
+    backs = labels["card"] == FACES.index(BACK)
+    groups = (labels, showing(labels), labels[~labels["printed"] | on_jokers(labels)], labels[backs])
     decoys = [_decoy(rng, cards[rng.randrange(len(cards))]) for cards in groups if len(cards)]
     decoys = [_slipped(rng, decoy) for decoy in decoys if _in_tile(decoy) or rng.odds(0.15)]  # black teaches little
     hard = [_slipped(rng, edge, (0.35, 0.7)) for edge in rng.arrays.permutation(false_faces)[:2]]

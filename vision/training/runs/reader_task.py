@@ -38,6 +38,15 @@ def _losses(output: torch.Tensor, batch: Batch) -> dict[str, torch.Tensor]:
     }
 
 
+def _at_the_edge(rng: Rng, crop: Pixels) -> Pixels:
+    """Black beyond a line that just clears the index, as where the photo ends."""
+    turn = rng.uniform(0, 2 * np.pi) if rng.odds(0.6) else rng.randrange(4) * np.pi / 2 + rng.gauss(0, 0.1)
+    across, down = np.cos(turn), np.sin(turn)
+    y, x = np.ogrid[: crops.SIDE, : crops.SIDE]
+    beyond = (x - crops.SIDE / 2) * across + (y - crops.SIDE / 2) * down - 11 * abs(across) - 21 * abs(down)
+    return np.asarray(crop * (beyond < rng.uniform(-1, 9))[..., None])
+
+
 class ReaderTask:
     name = "reader"
 
@@ -59,7 +68,8 @@ class ReaderTask:
                 targets.append(NO_INDEX)
         table = np.array(targets[:_BATCH], TARGET)
         wanted = {name: torch.from_numpy(table[name].copy()) for name in TARGET.names or ()}
-        return {"img": varied_batch(rng, indices[:_BATCH])} | wanted
+        indices = [_at_the_edge(rng, crop) if rng.odds(0.1) else crop for crop in indices[:_BATCH]]
+        return {"img": varied_batch(rng, indices)} | wanted
 
     def loss(self, batch: Batch) -> tuple[torch.Tensor, dict[str, float]]:
         output, kind, suit = yolo.classified(self.network, batch["img"]), batch["kind"], batch["suit"]
