@@ -29,8 +29,8 @@ def evaluate(
     from vision import PhotoError
     from vision.labels import LabelError, load_cases
     from vision.options import ReadOptions
-    from vision.training.labelled.error_gallery import MOST_PHOTOS, contact_sheet
     from vision.training.labelled.evaluation import Outcome, figures
+    from vision.training.labelled.overlay import MOST_PHOTOS, error_sheet
 
     reader = load_reader(models, deck)
     try:
@@ -49,7 +49,7 @@ def evaluate(
             say((_ROW + _PILES * ("hands" in row)).format(name=name, **row))
     if wrong := [outcome for outcome in outcomes if not outcome.exact]:
         try:
-            contact_sheet(wrong).save(sheet)
+            error_sheet(wrong).save(sheet)
         except (OSError, ValueError) as error:
             refuse(f"{sheet}: cannot be saved ({error})")
         say(f"{sheet} shows {min(len(wrong), MOST_PHOTOS)} of the {len(wrong)} photos with errors.", err=True)

@@ -41,8 +41,7 @@ def train(
         refuse(fault)
     from vision import ModelError, PhotoError
     from vision.training.labelled.yolo_import import DatasetError, load_dataset
-    from vision.training.runs.recipe import Recipe, RunError
-    from vision.training.runs.temporary import temporary_files_in
+    from vision.training.runs.folder import Recipe, RunError, temporary_files_in
     from vision.training.scenes.assets import AssetError, fetch_assets
 
     if assets and not assets.is_dir():

@@ -16,7 +16,7 @@ from vision.training.cutting.contact_sheet import contact_sheet
 from vision.training.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.training.cutting.index_places import IndexPlace, place_from_models
 from vision.training.cutting.rank_shapes import odd_ranks, own_place, rank_shapes, shared_place
-from vision.training.cutting.suit_photos import CutOut, cut_suit, located
+from vision.training.cutting.suit_photos import CutOut, cut_with_doubts, located
 
 _SIDE_FILES = (".aae", ".json", ".xmp", ".mov", ".mp4", ".txt")
 """What phones and galleries put beside a photo, under the same name."""
@@ -49,7 +49,8 @@ def _cut_photos(folder: Path, photos: Mapping[str, list[Path]], trust_order: boo
             faults.append(Fault("two_photos", {"photo": str(paths[0]), "other": str(paths[1]), "suit": suit}))
         elif paths:
             try:
-                cuts[suit] = cut_suit(open_photo(paths[0]), suit, str(paths[0]), trust_order)
+                cuts[suit], doubts = cut_with_doubts(open_photo(paths[0]), suit, str(paths[0]))
+                faults += () if trust_order else doubts
             except PhotoError as error:
                 faults.append(Fault("bad_photo", {"cause": str(error)}))
             except TeachError as error:

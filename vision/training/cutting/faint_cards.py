@@ -9,10 +9,10 @@ from vision.reader.read.reader import IndexReader
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 from vision.reader.search import IndexSearch
-from vision.training.cutting.corners import shipped_runtime
-from vision.training.cutting.outlines import area, holds
+from vision.training.cutting.index_places import shipped_runtime
+from vision.training.cutting.outlines import SIZE_RANGE, area, holds
 
-_MOST_OVERLAP = 0.06
+_MOST_OVERLAP, _ENOUGH_TO_MEASURE = 0.06, 5
 
 
 def _diagonal(card: Assembled) -> Floats | None:
@@ -43,6 +43,9 @@ def with_faint_cards(pixels: Pixels, quads: list[Floats]) -> list[Floats]:
     cards = assemble(run_now(IndexSearch(IndexReader(shipped_runtime(), ArrayPicture(pixels))).run()))
     seen = [(card.outline, diagonal) for card in cards if (diagonal := _diagonal(card)) is not None]
     quads = [quad for quad in quads if not _holds_two(quad, [diagonal for _, diagonal in seen])]
+    if len(seen) >= _ENOUGH_TO_MEASURE:  # the motifs of a patterned cloth can outnumber the cards
+        usual = np.median([area(outline) for outline, _ in seen])
+        quads = [quad for quad in quads if area(quad) > usual / SIZE_RANGE]
     edged, faint = [], []
     for outline, diagonal in seen:
         if around := [quad for quad in quads if all(holds(quad, end) for end in diagonal)]:

@@ -5,38 +5,11 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from typing import Literal
 
 PHOTO_NAMES = ("spades", "hearts", "diamonds", "clubs", "jokers")
 """In the order of the suits. The last is optional."""
 
-FaultCode = Literal[
-    "no_folder",
-    "missing_photo",
-    "two_photos",
-    "bad_photo",
-    "no_cards",
-    "wrong_count",
-    "missing_card",
-    "too_small",
-    "out_of_order",
-    "unlike_other_suits",
-    "wrong_suit",
-    "stray_suit",
-    "no_indices",
-    "blank_joker",
-    "not_jokers",
-    "ordinary_joker",
-    "too_many_jokers",
-    "bad_deck",
-    "bad_hands",
-    "no_train_extra",
-    "intel_mac",
-    "busy",
-    "cannot_write",
-]
-
-_ADVICE: dict[FaultCode, str] = {
+_ADVICE = {
     "no_folder": "{folder}: not a folder that can be read.",
     "missing_photo": "{folder} has no photo named {suit}, such as {suit}.jpg.",
     "two_photos": "{photo} and {other} are both photos of the {suit}. Keep one.",
@@ -70,7 +43,7 @@ _ADVICE: dict[FaultCode, str] = {
 
 @dataclass(frozen=True)
 class Fault:
-    code: FaultCode
+    code: str
     values: dict[str, int | str] = field(default_factory=dict)
 
     @property

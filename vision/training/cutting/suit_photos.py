@@ -10,10 +10,10 @@ from vision.classes import CARDS, JOKER, RANKS, SUITS
 from vision.reader.photo.files import Photo
 from vision.reader.read.index import Index
 from vision.training.cutting import order
-from vision.training.cutting.corners import corner_indices, probabilities
 from vision.training.cutting.faces import cut_face
 from vision.training.cutting.faint_cards import with_faint_cards
 from vision.training.cutting.faults import PHOTO_NAMES, Fault, TeachError
+from vision.training.cutting.index_places import corner_indices, probabilities
 from vision.training.cutting.outlines import area, card_outlines
 from vision.training.cutting.rows import in_rows, upright
 
@@ -76,19 +76,11 @@ def _joker_faults(seen: Floats, rows: list[int], suit: str, name: str) -> Iterat
             yield Fault("ordinary_joker", photo | {"row": row, "place": place, "seen": CARDS[card]})
 
 
-def cut_suit(photo: Photo, suit: str, name: str = "", trust_order: bool = False) -> list[CutOut]:
-    """The cards from ace to king, or the jokers. `suit` is one of PHOTO_NAMES, and `name` is the photo's, for faults.
-
-    Raises `TeachError`. With `trust_order`, only the count is checked.
-    """
-    cuts, doubts = cut_with_doubts(photo, suit, name)
-    if doubts and not trust_order:
-        raise TeachError(doubts)
-    return cuts
-
-
 def cut_with_doubts(photo: Photo, suit: str, name: str = "") -> tuple[list[CutOut], tuple[Fault, ...]]:
-    """The cards, and the faults of order or suit that a player may overrule. Any other raises `TeachError`."""
+    """The cards from ace to king, or the jokers, and the faults that a player may overrule. Others raise `TeachError`.
+
+    `suit` is one of PHOTO_NAMES, and `name` is the photo's, for faults.
+    """
     name, jokers, pixels = name or suit, suit == PHOTO_NAMES[-1], photo.pixels
     quads = with_faint_cards(pixels, card_outlines(pixels, 1 if jokers else len(RANKS)))
     if not quads or np.median([area(quad) for quad in quads]) < _LEAST_AREA:

@@ -1,12 +1,17 @@
 """Draws what was read over the photo."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.reader.photo.files import Photo
+from vision.reader.photo.files import Photo, open_photo
 from vision.results import Reading
+from vision.training.cutting.contact_sheet import contact_sheet
+from vision.training.labelled.evaluation import Outcome
 
+MOST_PHOTOS, _CELL = 48, (900, 900)
 _SURE, _DOUBTFUL, _POSSIBLE, _PILE = "#00c853", "#ffab00", "#40c4ff", "#ff40ff"
 
 
@@ -34,3 +39,15 @@ def marked(photo: Photo, reading: Reading) -> Image.Image:
         font, middle = ImageFont.load_default(line * 30), corners.mean(0).tolist()
         pen.text(middle, str(number), _PILE, font, anchor="mm", stroke_width=line + 1, stroke_fill="black")
     return picture
+
+
+def error_sheet(outcomes: Sequence[Outcome]) -> Image.Image:
+    """The first photos that were read wrongly, each under its faults."""
+    pictures = []
+    for outcome in outcomes[:MOST_PHOTOS]:
+        (picture := marked(open_photo(outcome.case.photo), outcome.reading)).thumbnail(_CELL)
+        missed, extra = (" ".join(cards.elements()) or "none" for cards in (outcome.missed, outcome.extra))
+        wrong = max(len(outcome.wrong_hands), len(outcome.wrong_piles))
+        faults = f"missed: {missed}   extra: {extra}" + f"   wrong piles: {wrong}" * bool(wrong)
+        pictures.append((f"{outcome.case.photo.name}\n{faults}", np.asarray(picture)))
+    return contact_sheet(pictures, 3, _CELL, 22)

@@ -1,6 +1,8 @@
 """Cuts and varies the crops that the reader and the joker model train on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,12 +12,23 @@ from vision.arrays import Floats, Pixels
 from vision.reader.read import crops
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
+from vision.training.runs.tiles import Tiles, load_tile
 from vision.training.scenes.camera import greyscale
 from vision.training.scenes.rng import Rng
 
+FalseAlarms = Mapping[Path, Floats]
+"""Spines or edges, for each tile."""
+Examples = Callable[[Rng, Floats, Floats], Sequence[tuple[Floats, Any]]]
+"""From a tile's labels and false alarms, each crop's transform and what is wanted for it."""
 
-def cut(tile: Pixels, transforms: Sequence[Floats]) -> list[Pixels]:
-    return list(run_now(ArrayPicture(tile).crops(np.array(transforms), crops.SIDE))) if transforms else []
+
+def tile_crops(rng: Rng, tiles: Tiles, alarms: FalseAlarms, examples: Examples) -> list[tuple[Pixels, Any]]:
+    """The examples of one tile, picked at random."""
+    pixels, labels = load_tile(path := rng.choice(tiles))
+    if not (chosen := examples(rng, labels, alarms.get(path, np.empty((0, 2, 2))))):
+        return []
+    transforms, targets = zip(*chosen, strict=True)
+    return list(zip(run_now(ArrayPicture(pixels).crops(np.array(transforms), crops.SIDE)), targets, strict=True))
 
 
 def _varied(rng: Rng, crop: Pixels) -> Pixels:

@@ -1,6 +1,5 @@
 """Collects what earlier models wrongly find, for the reader and the joker model to learn to turn down."""
 
-from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +11,11 @@ from vision.reader.read.reader import IndexReader
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
-from vision.training.runs.face_examples import decoy_edges, false_edges
-from vision.training.runs.labels import near_any, on_jokers, spines_of
-from vision.training.runs.tiles import Tiles
+from vision.training.runs.joker_task import decoy_edges, false_edges
+from vision.training.runs.tiles import Tiles, load_tile, near_any, on_jokers, spines_of
 from vision.training.scenes.composition import TILE
-from vision.training.scenes.progress import progress_bar
+from vision.training.scenes.progress import tracked
 from vision.training.scenes.rng import Rng
-
-FalseAlarms = Mapping[Path, Floats]
-"""Spines or edges, for each tile."""
-NO_ALARMS = np.empty((0, 2, 2))
 
 _ALARMS_PER_TILE = 8
 _SMALL_SPINE = 30
@@ -45,25 +39,16 @@ def _tempting(reader: IndexReader, edges: Floats, labels: Floats) -> Floats:
     return false_edges(edges, labels)
 
 
-def _looks(models: Path, tiles: Tiles, threads: int) -> Iterator[tuple[int, ArrayPicture, Floats, dict[str, Floats]]]:
-    """Each tile's number, picture and labels, with the finder's wrong spines by the name of its output."""
-    finder = OnnxRuntime(models, ("finder",), threads)
-    with progress_bar() as bar:
-        for number in bar.track(range(tiles.count), description="Collecting false alarms"):
-            pixels, labels = tiles.load(number)
-            picture = ArrayPicture(pixels)
-            # Every third look is from too close, as the first look at a photo often is.
-            yield number, picture, labels, _false_spines(finder, picture, labels, close=number % 3 == 0)
-
-
-def false_indices(finder: Path, tiles: Tiles, threads: int) -> FalseAlarms:
-    return {tiles.path(number): spines["output"] for number, _, _, spines in _looks(finder, tiles, threads)}
-
-
-def false_faces(finder: Path, jokers: Path | None, tiles: Tiles, threads: int) -> FalseAlarms:
-    """Where a search would try. With an earlier joker model, only the places that tempt it."""
-    model, alarms = OnnxRuntime(jokers, ("jokers",), threads) if jokers else None, {}
-    for number, picture, labels, spines in _looks(finder, tiles, threads):
-        edges = decoy_edges(Rng(f"alarms/{number}"), labels, np.concatenate(list(spines.values())))
-        alarms[tiles.path(number)] = _tempting(IndexReader(model, picture), edges, labels) if model else edges
+def false_alarms(role: str, finder: Path, jokers: Path | None, tiles: Tiles, threads: int) -> dict[Path, Floats]:
+    """The finder's wrong spines. For the joker model, where a search would try, or what tempts an earlier one."""
+    runtime, alarms = OnnxRuntime(finder, ("finder",), threads), {}
+    model = OnnxRuntime(jokers, ("jokers",), threads) if jokers else None
+    for number, path in enumerate(tracked(tiles, "Collecting false alarms")):
+        pixels, labels = load_tile(path)
+        # Every third look is from too close, as the first look at a photo often is.
+        spines = _false_spines(runtime, picture := ArrayPicture(pixels), labels, close=number % 3 == 0)
+        alarms[path] = spines["output"]
+        if role == "jokers":
+            edges = decoy_edges(Rng(f"alarms/{number}"), labels, np.concatenate(list(spines.values())))
+            alarms[path] = _tempting(IndexReader(model, picture), edges, labels) if model else edges
     return alarms

@@ -1,6 +1,5 @@
 """Trains the finder: where indices are and which way up, and where one would be on a joker that has none."""
 
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -8,11 +7,9 @@ import numpy as np
 import torch
 
 from vision.arrays import Floats, Pixels, lengths
-from vision.reader.runtime import networks
 from vision.training.runs import yolo
-from vision.training.runs.labels import on_jokers, showing, spines_of
-from vision.training.runs.loop import Batch
-from vision.training.runs.tiles import TileSource, load_tile
+from vision.training.runs.loop import Batch, Task
+from vision.training.runs.tiles import Tiles, load_tile, on_jokers, showing, spines_of
 from vision.training.scenes.camera import greyscale, move, project
 from vision.training.scenes.composition import TILE
 from vision.training.scenes.rng import Rng
@@ -41,15 +38,15 @@ def _view(rng: Rng, picture: Pixels, labels: Floats) -> tuple[Pixels, Floats, Fl
     return greyscale(view) if rng.odds(0.06) else view, spines[inside], ~labels["printed"][inside]
 
 
-class FinderTask:
+class FinderTask(Task):
     name = "finder"
 
     def __init__(self) -> None:
         self.network = yolo.finder_network()
         self._criterion: Any = None
 
-    def batch(self, rng: Rng, tiles: TileSource) -> Batch:
-        loaded = (load_tile(tiles.path(rng.randrange(tiles.count))) for _ in range(_BATCH))
+    def batch(self, rng: Rng, tiles: Tiles) -> Batch:
+        loaded = (load_tile(rng.choice(tiles)) for _ in range(_BATCH))
         views, each_spines, classes = zip(*(_view(rng, *tile) for tile in loaded), strict=True)
         spines = torch.from_numpy(np.concatenate(each_spines) / _SIDE).float()
         sides = (spines[:, 1] - spines[:, 0]).norm(dim=1, keepdim=True) * _BOX_OVER_SPINE
@@ -61,11 +58,8 @@ class FinderTask:
             "keypoints": spines,
         }
 
-    def loss(self, batch: Batch) -> tuple[torch.Tensor, dict[str, float]]:
+    def loss(self, batch: Batch) -> tuple[torch.Tensor, Batch]:
         # Made late, because it notes the device that the network is on.
         self._criterion = self._criterion or yolo.finder_loss(self.network)
         losses, figures = self._criterion(yolo.finder_predictions(self.network, batch["img"]), batch)
-        return losses.sum() / _BATCH, {name: float(value) for name, value in figures.items()}
-
-    def export(self, path: Path) -> None:
-        yolo.export_finder(self.network, _SIDE, networks.METADATA[self.name], path)
+        return losses.sum() / _BATCH, dict(figures)

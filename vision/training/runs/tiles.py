@@ -1,37 +1,33 @@
-"""Drawn training scenes on disk: one file each, so that drawing can stop and go on."""
+"""Training scenes on disk, one file each so that drawing can stop and go on, and what is asked of their labels."""
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Protocol
 
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Pixels
+from vision.arrays import Floats, Pixels, lengths
+from vision.classes import JOKER
 from vision.training.scenes.assets import Assets
-from vision.training.scenes.composition import training_tile
-from vision.training.scenes.progress import progress_bar
+from vision.training.scenes.composition import FACES, training_tile
+from vision.training.scenes.progress import tracked
 from vision.training.scenes.rng import Rng
 
-
-class TileSource(Protocol):
-    @property
-    def count(self) -> int: ...
-
-    def path(self, number: int) -> Path: ...
+Tiles = Sequence[Path]
+"""One that is listed twice is seen twice as often."""
 
 
 def save_tile(path: Path, picture: Pixels, labels: Floats, rng: Rng) -> None:
     quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(45, 95)]
     jpeg = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), quality)[1]
-    partial = path.with_suffix(f".partial-{os.getpid()}")
-    with partial.open("wb") as file:
+    part = path.with_suffix(f".part-{os.getpid()}")
+    with part.open("wb") as file:
         np.savez(file, jpeg=jpeg, labels=labels)
-    partial.replace(path)
+    part.replace(path)
 
 
 def load_tile(path: Path) -> tuple[Pixels, Floats]:
@@ -42,41 +38,34 @@ def load_tile(path: Path) -> tuple[Pixels, Floats]:
         return picture, stored["labels"]
 
 
-@dataclass(frozen=True)
-class TileFiles:
-    """Tiles from anywhere. One that is listed twice is seen twice as often."""
-
-    paths: Sequence[Path]
-
-    @property
-    def count(self) -> int:
-        return len(self.paths)
-
-    def path(self, number: int) -> Path:
-        return self.paths[number]
+def _draw(seed: str, assets: Assets, path: Path) -> None:
+    rng = Rng(f"{seed}/{int(path.stem)}")
+    save_tile(path, *training_tile(rng, assets), rng)
 
 
-@dataclass(frozen=True)
-class Tiles:
-    folder: Path
-    count: int
-    seed: str
-    assets: Assets
+def drawn_tiles(folder: Path, count: int, seed: str, assets: Assets, workers: int) -> Tiles:
+    """Draws those that are not there yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tiles = [folder / f"{number:06}.npz" for number in range(count)]
+    missing = [path for path in tiles if not path.exists()]
+    with ProcessPoolExecutor(workers, get_context("spawn"), cv2.setNumThreads, (0,)) as pool:
+        list(tracked(pool.map(partial(_draw, seed, assets), missing, chunksize=20), "Drawing", len(missing)))
+    return tiles
 
-    def path(self, number: int) -> Path:
-        return self.folder / f"{number:06}.npz"
 
-    def draw_missing(self, workers: int) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        missing = [number for number in range(self.count) if not self.path(number).exists()]
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), cv2.setNumThreads, (0,))
-        with pool, progress_bar() as bar:
-            for _ in bar.track(pool.map(self._draw, missing, chunksize=20), len(missing), description="Drawing"):
-                pass
+def showing(labels: Floats) -> Floats:
+    """Half-covered indices count too, so that they can be offered as possible cards."""
+    return np.asarray(labels[(labels["rank_seen"] + labels["suit_seen"] >= 0.95) & (labels["rank_seen"] >= 0.3)])
 
-    def _draw(self, number: int) -> None:
-        rng = Rng(f"{self.seed}/{number}")
-        save_tile(self.path(number), *training_tile(rng, self.assets), rng)
 
-    def load(self, number: int) -> tuple[Pixels, Floats]:
-        return load_tile(self.path(number))
+def on_jokers(labels: Floats) -> Floats:
+    return np.asarray(labels["card"] == FACES.index(JOKER))
+
+
+def spines_of(labels: Floats) -> Floats:
+    return np.stack([labels["top"], labels["bottom"]], 1)
+
+
+def near_any(spine: Floats, others: Floats) -> bool:
+    """Whether the spine is close enough to one of the others to be a sloppy find of it."""
+    return bool((np.linalg.norm(others - spine, axis=2).mean(1) < 0.33 * lengths(others)).any())

@@ -15,6 +15,9 @@ import onnx
 import torch
 from PIL import Image
 
+from vision.classes import CROP_SIDE
+from vision.reader.runtime import networks
+
 _PILLOW_OPEN = Image.open
 # Ultralytics reads these when it is imported.
 _CONFIG = tempfile.TemporaryDirectory(prefix="marriage-yolo-")
@@ -82,19 +85,11 @@ def save_weights(network: torch.nn.Module, path: Path) -> None:
 
 
 def load_weights(network: torch.nn.Module, path: Path) -> None:
-    """Weights from before an output was added still load: the new rows of a last layer keep their first values."""
-    state = network.state_dict()
+    """A last layer may differ: one that has since gained rows keeps those as they are, and a longer one is left out."""
     with np.load(path) as stored:
-        for name, values in state.items():
-            earlier = torch.from_numpy(stored[name])
-            (values[: len(earlier)] if values.dim() else values).copy_(earlier)
-
-
-def load_backbone(network: torch.nn.Module, path: Path) -> None:
-    """All but the last layer of another classifier."""
-    with np.load(path) as stored:
-        shared = {name: torch.from_numpy(values) for name, values in stored.items() if ".linear." not in name}
-    network.load_state_dict(shared, strict=False)
+        for name, values in network.state_dict().items():
+            if (earlier := torch.from_numpy(stored[name])).numel() <= values.numel():
+                (values[: len(earlier)] if values.dim() else values).copy_(earlier)
 
 
 def blend(network: torch.nn.Module, other: dict[str, torch.Tensor], share: float) -> None:
@@ -104,26 +99,19 @@ def blend(network: torch.nn.Module, other: dict[str, torch.Tensor], share: float
             values.lerp_(other[name].to(values.device), share)
 
 
-class _FinderOutputs(torch.nn.Module):
-    """One output for each class, each laid out as a one-class model's: box, score, top and bottom."""
+class _Outputs(torch.nn.Module):
+    """A classifier's logits. For the finder, one output for each class: box, score, top and bottom."""
 
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, finder: bool) -> None:
         super().__init__()
-        self.network = network
-        network.model[-1].dynamic = True
+        self.network, self.finder = copy.deepcopy(network).cpu(), finder
+        self.network.model[-1].dynamic = True
 
     def forward(self, images: torch.Tensor) -> Any:
+        if not self.finder:
+            return self.network(images)[1]
         boxes, *scores, spines = self.network(images)[0].split([4, 1, 1, 4], 1)
         return tuple(torch.cat([boxes, score, spines], 1) for score in scores)
-
-
-class _Logits(torch.nn.Module):
-    def __init__(self, network: Any) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, images: torch.Tensor) -> Any:
-        return self.network(images)[1]
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
@@ -135,28 +123,14 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
             graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
 
 
-def _export(network: torch.nn.Module, outputs: list[str], side: int, metadata: dict[str, str], path: Path) -> None:
+def export(network: torch.nn.Module, role: str, path: Path) -> None:
+    outputs = ["output", "corners"] if role == "finder" else ["output"]
     axes = {"images": {0: "batch", 2: "height", 3: "width"}} | {name: {0: "batch"} for name in outputs}
+    names: dict[str, Any] = {"input_names": ["images"], "output_names": outputs, "dynamic_axes": axes}
+    module, images = _Outputs(network, role == "finder").eval(), torch.zeros(1, 3, CROP_SIDE, CROP_SIDE)
     with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros(1, 3, side, side),),
-            path,
-            input_names=["images"],
-            output_names=outputs,
-            dynamic_axes=axes,
-            opset_version=17,
-            dynamo=False,
-        )
+        torch.onnx.export(module, (images,), path, **names, opset_version=17, dynamo=False)
     model = onnx.load(path)
     _halve_weights(model.graph)
-    onnx.helper.set_model_props(model, metadata)
+    onnx.helper.set_model_props(model, networks.METADATA[role])
     onnx.save(model, path)
-
-
-def export_finder(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
-    _export(_FinderOutputs(copy.deepcopy(network).cpu()), ["output", "corners"], side, metadata, path)
-
-
-def export_classifier(network: torch.nn.Module, side: int, metadata: dict[str, str], path: Path) -> None:
-    _export(_Logits(copy.deepcopy(network).cpu()), ["output"], side, metadata, path)

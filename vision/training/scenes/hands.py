@@ -1,22 +1,18 @@
 """Whole Marriage hands as a player would photograph them, for validation."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS, JOKER, RANKS, SUITS
 from vision.training.scenes import camera, cloths, layouts
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.camera import move
-from vision.training.scenes.composition import Laid, cards_shown, compose
+from vision.training.scenes.composition import Laid, compose
 from vision.training.scenes.printing import Deck
-from vision.training.scenes.progress import progress_bar
 from vision.training.scenes.rng import Rng
 
 Groups = Sequence[Sequence[str]]
@@ -78,19 +74,10 @@ def hand_photo(rng: Rng, assets: Assets, size: cloths.Size = (2000, 1500)) -> tu
     """One hand in five mixes three brands of deck."""
     decks = [Deck(rng, assets) for _ in range(3 if rng.odds(0.2) else 1)]
     layout = rng.choice([layouts.row, layouts.row, layouts.fan, layouts.fan, layouts.column, layouts.apart])
-    scene = cloths.cloth(rng, assets, size)
-    labels = compose(rng, scene, framed(rng, decks, deal(rng), layout, size, 45))
+    return photographed(rng, cloths.cloth(rng, assets, size), framed(rng, decks, deal(rng), layout, size, 45))
+
+
+def photographed(rng: Rng, scene: Pixels, cards: Sequence[Laid]) -> tuple[Pixels, Floats]:
+    labels = compose(rng, scene, cards)
     spine = np.median(np.linalg.norm(labels["bottom"] - labels["top"], axis=1))
     return camera.photograph(rng, scene, float(spine)), labels
-
-
-def write_hands(folder: Path, count: int, seed: int, assets: Assets) -> None:
-    """Write photos and their `labels.jsonl`, as `marriage evaluate` takes them."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "labels.jsonl").open("w") as out, progress_bar() as bar:
-        for number in bar.track(range(count), description="Drawing hands"):
-            picture, labels = hand_photo(Rng(f"{seed}/hand/{number}"), assets)
-            Image.fromarray(picture).save(folder / f"{number}.jpg", quality=85)
-            clear, covered = cards_shown(labels)
-            case = {"set": "drawn", "photo": f"{number}.jpg", "cards": clear, "optional": covered, "expect": 21}
-            print(json.dumps(case), file=out)

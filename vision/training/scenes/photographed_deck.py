@@ -9,11 +9,10 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.classes import JOKER
 from vision.training.cutting.card_set import TaughtCard
-from vision.training.scenes import camera, cloths, layouts
+from vision.training.scenes import cloths, layouts
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.blank import IndexBox
-from vision.training.scenes.composition import compose
-from vision.training.scenes.hands import deal, framed
+from vision.training.scenes.hands import deal, framed, photographed
 from vision.training.scenes.printing import Deck
 from vision.training.scenes.rng import Rng
 
@@ -33,10 +32,6 @@ class PhotographedDeck(Deck):
         self._tones = (np.linspace(0, 1, 256) ** rng.log_uniform(0.85, 1.6) * 255).astype(np.uint8)
         self.joker_share = 0.04
         self._faces: dict[tuple[str, int], Pixels] = {}
-
-    @property
-    def has_jokers(self) -> bool:
-        return JOKER in self._cards
 
     def index_box(self, card: str) -> IndexBox:
         if card not in self._cards:
@@ -66,7 +61,4 @@ def plain_hand(rng: Rng, deck: Deck, jokers: bool) -> tuple[Pixels, Floats]:
     layout = rng.choice([layouts.row, layouts.row, layouts.fan, layouts.apart])
     laid = framed(rng, [deck], deal(rng), layout, _HAND_PHOTO, 25)
     laid = [replace(each, card="JS") if each.card == JOKER and not jokers else each for each in laid]
-    scene = cloths.cloth(rng, Assets(), _HAND_PHOTO)
-    labels = compose(rng, scene, laid)
-    spine = np.median(np.linalg.norm(labels["bottom"] - labels["top"], axis=1))
-    return camera.photograph(rng, scene, float(spine)), labels
+    return photographed(rng, cloths.cloth(rng, Assets(), _HAND_PHOTO), laid)

@@ -1,6 +1,7 @@
 """Fine-tunes the shipped models on one deck, mixed with invented decks so that they forget nothing."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,8 +10,9 @@ import cv2
 import torch
 
 from vision.card_reader import CardReader
+from vision.classes import JOKER
 from vision.labels import Case
-from vision.reader.photo.files import open_photo
+from vision.reader.photo.files import Photo, open_photo
 from vision.shipped import shipped_models
 from vision.training.cutting.card_set import TaughtCard
 from vision.training.labelled.evaluation import Outcome
@@ -21,20 +23,25 @@ from vision.training.runs.loop import Schedule, Task, steps
 from vision.training.runs.optimiser import optimisers
 from vision.training.runs.photo_tiles import save_photo_tiles
 from vision.training.runs.reader_task import ReaderTask
-from vision.training.runs.tiles import TileFiles, save_tile
+from vision.training.runs.tiles import save_tile
 from vision.training.scenes.assets import Assets
-from vision.training.scenes.composition import deck_tile
+from vision.training.scenes.composition import cards_shown, deck_tile
 from vision.training.scenes.photographed_deck import PhotographedDeck, plain_hand
 from vision.training.scenes.printing import Deck
 from vision.training.scenes.rng import Rng
-from vision.training.teaching import comparison
-from vision.training.teaching.reports import Change, Meter, Progress
+from vision.training.teaching.reports import Change, Meter, Progress, Score
 
 # How much of each stage there is at full effort, and the seconds that one unit of it takes.
 _AMOUNTS = {"drawing": 400, "finder": 70, "reader": 260, "hands": 70, "comparing": 24}
 _SECONDS = {"drawing": 0.08, "finder": 0.33, "reader": 0.33, "hands": 0.6, "comparing": 1.2}
 _RATES = {"finder": 4e-4, "reader": 9e-4}
 _TILES_PER_HAND = 4
+
+
+def _score(outcomes: Sequence[Outcome]) -> Score:
+    errors = sum(max(each.missed.total(), each.extra.total()) for each in outcomes)
+    cards = sum(each.case.cards.total() for each in outcomes)
+    return Score(len(outcomes), sum(each.exact for each in outcomes), cards, errors)
 
 
 class FineTuning:
@@ -95,9 +102,9 @@ class FineTuning:
     def _tune(self, task: Task, tiles: list[Path], count: int, stage: str, share: float) -> None:
         schedule = Schedule(count, 0, _RATES[task.name] * (0.5 if stage == "hands" else 1), warm_up=10)
         task.network.to(memory_format=torch.channels_last).train()
-        for _ in steps(task, TileFiles(tiles), schedule, optimisers(task.network), "cpu"):
+        for _ in steps(task, tiles, schedule, optimisers(task.network), "cpu"):
             self._meter.advance(stage, share / count)
-        task.export(self._folder / f"{task.name}.onnx")
+        task.export(self._folder)
 
     def _label_hands(self) -> tuple[list[Path], list[Path]]:
         labeller, tiles, skipped = HandLabeller(self._folder), [], []
@@ -119,8 +126,10 @@ class FineTuning:
             for number in range(count):
                 rng = Rng(f"comparing/{own}/{number}")
                 deck = self._deck(rng, own)
-                hand = plain_hand(rng, deck, jokers=not isinstance(deck, PhotographedDeck) or deck.has_jokers)
-                outcomes.append([comparison.outcome(reader, *hand) for reader in readers])
+                picture, labels = plain_hand(rng, deck, not own or any(card.name == JOKER for card in self._cards))
+                clear, covered = cards_shown(labels)
+                case = Case("drawn", Path(), Counter(clear), Counter(covered), len(clear) + len(covered))
+                outcomes.append([Outcome(case, reader.read(Photo(picture), case.expect), 0) for reader in readers])
                 self._meter.advance("comparing", 0.5 / count)
-            changes.append(Change(*map(comparison.score, zip(*outcomes, strict=True))))
+            changes.append(Change(*map(_score, zip(*outcomes, strict=True))))
         return changes[0], changes[1]

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from vision.decks import DeckShelf
 from vision.training.cutting.faults import Fault, TeachError
-from vision.training.runs.temporary import temporary_files_in
+from vision.training.runs.folder import temporary_files_in
 
 
 @contextmanager

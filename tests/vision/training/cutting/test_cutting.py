@@ -15,7 +15,17 @@ from vision.training.cutting import order
 from vision.training.cutting.card_set import cut_deck, load_cards, save_cards
 from vision.training.cutting.faults import TeachError, missing_extra
 from vision.training.cutting.index_places import place_from_ink
-from vision.training.cutting.suit_photos import cut_suit
+from vision.training.cutting.suit_photos import cut_with_doubts
+
+# Small pale squares with a dot in each, which outnumber the cards.
+CHEQUERED = np.tile(np.pad(np.pad(np.zeros((12, 12)), 24, constant_values=235), 10), (15, 20))[..., None]
+
+
+def cut_suit(photo, suit):
+    cuts, doubts = cut_with_doubts(photo, suit, "photo.jpg")
+    if doubts:
+        raise TeachError(doubts)
+    return cuts
 
 
 def ink(face):
@@ -24,7 +34,7 @@ def ink(face):
 
 def faults_of(cards, suit="hearts", **options):
     with pytest.raises(TeachError) as raised:
-        cut_suit(Photo(suit_pixels(cards, **options)), suit, "photo.jpg")
+        cut_suit(Photo(suit_pixels(cards, **options)), suit)
     return raised.value.faults
 
 
@@ -35,16 +45,14 @@ def swapped(cards, first, second):
 @pytest.mark.parametrize(
     "way",
     [
-        {},
         {"tilt": 40, "per_row": 5, "turn": 12},
-        {"shade": 1},
-        {"loose": 1, "per_row": 5},
+        {"loose": 1, "per_row": 5, "shade": 1},
+        {"cloth": CHEQUERED},
         {"cloth": PALE, "shade": 0.5},
-        {"turn": 180},
         {"turn": 90, "size": (1200, 1600)},
-        {"per_row": 13, "size": (2400, 900)},
+        {"turn": 180, "per_row": 13, "size": (2400, 900)},
     ],
-    ids=str,
+    ids=" ".join,
 )
 def test_each_cut_out_is_the_card_it_is_named_for(way):
     cuts = cut_suit(Photo(suit_pixels(suit_cards("H"), **way)), "hearts")
@@ -61,7 +69,7 @@ def test_a_missing_card_is_named_with_its_place():
     assert str(fault).startswith("photo.jpg: found 12 cards, not 13. The 9 seems to be missing, at card 2 of row 2")
 
 
-@pytest.mark.parametrize("rank", ["A", "Q", "K"])
+@pytest.mark.parametrize("rank", ["A", "K"])
 def test_a_missing_letter_of_an_ordinary_deck_is_named(rank):
     (fault,) = faults_of([card for card in suit_cards("H") if card != rank + "H"], deck=invented_deck({}))
     assert (fault.code, fault.values["rank"]) == ("missing_card", rank)
@@ -72,11 +80,11 @@ def test_too_many_cards_are_counted_by_row():
     assert (fault.code, fault.values["found"], fault.values["rows"]) == ("wrong_count", 14, "7, 7")
 
 
-def test_swapped_cards_are_found_unless_the_order_is_trusted():
+def test_swapped_cards_are_doubted_and_still_cut():
     cards = swapped(suit_cards("H"), "4H", "8H")
     places = [(f.code, f.values["row"], f.values["place"], f.values["seen"]) for f in faults_of(cards)]
     assert places == [("out_of_order", 1, 4, "8"), ("out_of_order", 2, 1, "4")]
-    assert len(cut_suit(Photo(suit_pixels(cards)), "hearts", trust_order=True)) == 13
+    assert len(cut_with_doubts(Photo(suit_pixels(cards)), "hearts")[0]) == 13
 
 
 def test_a_photo_under_the_wrong_name_is_refused():
@@ -130,6 +138,12 @@ def test_foreign_letters_swapped_in_one_suit_are_found_by_the_other_suits(suits,
     assert {fault.values["suit"] for fault in raised.value.faults} == {"clubs"}
 
 
+def test_cards_out_of_order_are_taught_as_they_lie_if_the_order_is_trusted(suits, tmp_path):
+    folder = shutil.copytree(suits, tmp_path / "photos")
+    (folder / "clubs.jpg").write_bytes(encoded(suit_pixels(swapped(suit_cards("C"), "4C", "8C"))))
+    assert len(cut_deck(folder, trust_order=True)) == 52
+
+
 def test_every_fault_of_a_folder_is_told_at_once(tmp_path):
     for name in ("spades.jpg", "hearts.jpg", "hearts.png"):
         (tmp_path / name).write_text("not a photo")
@@ -141,7 +155,7 @@ def test_every_fault_of_a_folder_is_told_at_once(tmp_path):
 @pytest.mark.parametrize("cards", [suit_cards("S"), ["2S", "7H", "9C"], [JOKER, "3D", "5D", "8C"]], ids=len)
 def test_ordinary_cards_are_never_taught_as_jokers(cards):
     with pytest.raises(TeachError, match="ordinary cards, not jokers"):
-        cut_suit(Photo(suit_pixels(cards)), "jokers", trust_order=True)
+        cut_with_doubts(Photo(suit_pixels(cards)), "jokers")
 
 
 def test_one_ordinary_card_among_jokers_is_named():

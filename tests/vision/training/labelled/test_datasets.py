@@ -53,7 +53,7 @@ def test_an_export_writes_over_nothing(exported):
 @pytest.mark.training
 def test_exported_boxes_come_back_as_the_same_upright_indices(exported):
     from vision.training.labelled.yolo_import import load_dataset
-    from vision.training.runs.dataset_tiles import locate
+    from vision.training.runs.photo_tiles import locate
 
     ((picture, boxes),) = load_dataset(exported).items()
     found = locate(OnnxRuntime(shipped_models()), open_photo(picture).pixels, boxes)[1]

@@ -78,7 +78,7 @@ def test_the_shipped_models_are_their_weights_exported(tmp_path, role):
 
     task = FinderTask() if role == "finder" else {"reader": ReaderTask, "jokers": JokerTask}[role]({})
     yolo.load_weights(task.network, shipped_models() / f"{role}.npz")
-    task.export(tmp_path / f"{role}.onnx")
+    task.export(tmp_path)
     inputs = {"images": np.random.default_rng(0).random((1, 3, 64, 64), np.float32)}
     ours, shipped = (run_now(OnnxRuntime(folder, (role,)).run(role, inputs)) for folder in (tmp_path, shipped_models()))
     assert list(ours) == list(shipped) == (["output", "corners"] if role == "finder" else ["output"])
@@ -96,11 +96,10 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
 
     from vision.training.runs.loop import Schedule, fit
     from vision.training.runs.reader_task import ReaderTask
-    from vision.training.runs.tiles import Tiles
+    from vision.training.runs.tiles import drawn_tiles
     from vision.training.scenes.assets import Assets
 
-    tiles = Tiles(tmp_path / "tiles", 3, "test", Assets())
-    tiles.draw_missing(1)
+    tiles = drawn_tiles(tmp_path / "tiles", 3, "test", Assets(), 1)
 
     def run(name, stop_at=None):
         class Stopping(Schedule):

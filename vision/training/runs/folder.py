@@ -1,8 +1,15 @@
-"""A run's settings, kept in its folder so that only the same command resumes it."""
+"""A run's folder: the settings, by which only the same command resumes it, and the libraries' temporary files."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+_TORCH_CACHE = "TORCHINDUCTOR_CACHE_DIR"
 
 
 class RunError(ValueError):
@@ -36,3 +43,17 @@ def claim(folder: Path, recipe: Recipe) -> None:
         raise RunError(
             f"{folder} holds a run with other settings: {record.read_text()}. Repeat them, or use a new folder"
         )
+
+
+@contextmanager
+def temporary_files_in(parent: Path) -> Iterator[None]:
+    """PyTorch and Ultralytics make folders of their own, some as they are imported: import them inside this."""
+    parent.mkdir(parents=True, exist_ok=True)
+    had_cache = _TORCH_CACHE in os.environ
+    with TemporaryDirectory(prefix="temp-", dir=parent.absolute(), ignore_cleanup_errors=True) as folder:
+        try:
+            with mock.patch("tempfile.tempdir", folder):
+                yield
+        finally:
+            if not had_cache:  # PyTorch notes its folder there
+                os.environ.pop(_TORCH_CACHE, None)
