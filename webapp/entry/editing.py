@@ -50,7 +50,9 @@ class Seat:
         """`how` is "add" or "replace". Without it, what was there steps aside until someone says which holds."""
         if how == "add":
             return self._with(self._joined(self.hand, new))
-        earlier = None if how else self.entry.earlier or self.entry.hand
+        hand, earlier = self.entry.hand, self.entry.earlier
+        if how or earlier is None or (hand and hand.photos and not earlier.photos):
+            earlier = None if how else hand
         entry = replace(self.entry, hand=None, earlier=earlier, told=self.entry.told and self.entry.status != "seen")
         return Seat(self.draft, entry)._with(new)
 

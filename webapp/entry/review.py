@@ -97,7 +97,7 @@ def review(entry: Entry, hand: Hand, draft: Draft) -> Review:
         earning=[cards for _item, cards in earning],
         groups=show.groups if show else _unarranged(entry, hand, draft),
         doubts=in_doubt,
-        warnings=[one for one in warnings if not (is_shown and settled and one.code in _IN_A_VERDICT)],
+        warnings=[one for one in warnings if not (is_shown and one.code in _IN_A_VERDICT)],
         expected=min(sizes, key=lambda size: abs(size - count)) if odd_size else None,
         is_whole=count in sizes,
         takes_second_photo=0 < len(hand.photos) < MAX_PHOTOS and count < max(sizes) and not hand.is_pile,

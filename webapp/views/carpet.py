@@ -13,6 +13,7 @@ from webapp.entry.carpet import questions
 from webapp.entry.carpet.questions import Question
 from webapp.entry.carpet.spread import Spread
 from webapp.entry.draft import Draft, Entry
+from webapp.entry.hand import ReadPhoto
 from webapp.entry.sharing import EVERYTHING
 from webapp.views.round import page, posted_status, shown, to_round
 from webapp.web import drafting, photographing
@@ -28,10 +29,17 @@ _PILE = f"{_CARPET}/piles/<key>"
 @views.post(f"{_CARPET}/photo")
 def upload(round_id: int) -> Response:
     draft = drafting.check(round_id)
-    read = photographing.read(ReadOptions(piles=True, packs=draft.rules.packs))
+    return keep(draft, read(draft))
+
+
+def read(draft: Draft) -> ReadPhoto:
+    return photographing.read(ReadOptions(piles=True, packs=draft.rules.packs))
+
+
+def keep(draft: Draft, photo: ReadPhoto) -> Response:
     undoable = ("step", None) if draft.carpet else None
-    photographing.keep(round_id, read, lambda draft, photo_id: taps.add_carpet(draft, photo_id, read), undoable)
-    return _to_carpet(round_id)
+    photographing.keep(draft.id, photo, lambda now, photo_id: taps.add_carpet(now, photo_id, photo), undoable)
+    return _to_carpet(draft.id)
 
 
 @views.post(f"{_CARPET}/remove")

@@ -9,6 +9,7 @@ from werkzeug import Response
 
 import scoring
 from scoring import Card
+from scoring.melds.arrangement import MOST_ARRANGED
 from webapp.book.figures import maal_cards
 from webapp.book.refusal import Refused
 from webapp.entry import counting, following, review, taps
@@ -17,6 +18,7 @@ from webapp.entry.editing import Seat
 from webapp.entry.hand import CARDS, Hand, HeldCard, Place
 from webapp.entry.sharing import OTHER_TIPLU, Undoable
 from webapp.store import drafts
+from webapp.views import carpet
 from webapp.views.round import to_round, what_changed
 from webapp.web import drafting, forms, photographing, rules_form
 from webapp.web.context import db, own_rule_sets, watching
@@ -64,8 +66,12 @@ def show() -> str:
 
 @_route("POST", "/photo")
 def upload() -> Response:
+    """A photo of the whole carpet is taken for what it is, whoever was chosen."""
     seat, how = _seat(drafting.check(g.round_id)), field("how") if "secret" in g else field("how") or "replace"
     read = photographing.read(seat.read_options(how))
+    too_many = "secret" in g and not how and len(read.reading.cards) > MOST_ARRANGED
+    if too_many and len((whole := carpet.read(seat.draft)).reading.bearings) > 1:
+        return carpet.keep(seat.draft, whole)
 
     def with_photo(draft: Draft, photo_id: int) -> Draft:
         now = _seat(draft)

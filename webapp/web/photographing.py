@@ -16,7 +16,7 @@ from webapp.web.context import current_table, db, host, photo_store, shelf
 
 def read(options: ReadOptions) -> ReadPhoto:
     """It is slow, so it comes before the tap, which holds up every other phone."""
-    file = forms.upload("photo")
+    (file := forms.upload("photo")).stream.seek(0)
     if "secret" in g:
         deck = shelf().open(name) if (name := current_table().deck) else None
     else:

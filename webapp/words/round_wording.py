@@ -61,9 +61,9 @@ def arrival(draft: Draft, played: Round) -> str:
 
 def too_high(entries: list[Entry]) -> str:
     if len(entries) > 1:
-        return _("These numbers are more maal than the rules allow. Is one mistyped?")
+        return _("These numbers are more maal than the rules allow. Are they right?")
     name, hand = entries[0].player.name, entries[0].hand
-    return _("{name}: {n} is more maal than the rules allow. Is it mistyped?", name=name, n=hand and hand.maal)
+    return _("{name}: {n} is more maal than the rules allow. Is it right?", name=name, n=hand and hand.maal)
 
 
 def recount(changed: Recount, tiplu: Card | None) -> str:

@@ -322,6 +322,13 @@ def test_one_who_laid_nothing_down_is_plainly_unseen_and_one_tap_mends_that(phon
     assert (phone.asked, phone.hands["Dipa"], phone.has("#score small")) == (None, "seen 0", False)
 
 
+def test_a_carpet_sent_as_a_players_hand_is_taken_for_a_carpet(phone):
+    phone.start_round(None, None)
+    phone.reader.next = reading(FOUR)
+    phone.tap("[data-player=Asha] form[data-photo]", photo=("carpet.jpg", blank_photo()))
+    assert phone.asked == "tiplu"
+
+
 def test_one_hand_is_not_taken_for_a_whole_carpet(phone):
     phone.begin({0: WINNING}, owner=None)
     assert "Only one hand is in this photo" in phone.text("#question")

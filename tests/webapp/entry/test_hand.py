@@ -59,7 +59,7 @@ def test_any_card_can_be_changed_removed_or_added(phone):
 def test_a_runner_up_that_melds_the_winners_hand_is_offered(phone):
     phone.start_round()
     phone.upload("Asha", "one misread")
-    assert "does not meld" in phone.text(".dock")
+    assert not phone.has("#verdict")
     assert "Melds" in phone.text(".doubt button[value=KC]")
     phone.tap(".doubt button[value=KC]")
     assert (phone.has("main .notice"), phone.text("#verdict")) == (False, "Valid show, 0 maal")
@@ -374,8 +374,9 @@ def test_an_added_card_can_be_pointed_at(phone):
 @pytest.mark.parametrize(("choice", "count"), [("add", 21), ("replace", 9), ("keep", 12)])
 def test_a_photo_on_top_of_another_is_asked_about(phone, choice, count):
     phone.start_round()
+    phone.type_maal("Bikash", 3)
     phone.upload("Bikash", "left half")
-    phone.tap("#confirm")
+    phone.open(phone.round)
     phone.upload("Bikash", "right half")
     assert "Bikash already has 12 cards. Add, or replace?" in phone.text("#earlier")
     phone.open(phone.round)
