@@ -26,7 +26,7 @@ def any_play(rng, evening, photographed=False):
         elif person != winner and rng.random() < 0.35:
             parts.append(Part(person, "unseen", None, int(rng.random() < 0.02)))
         else:
-            held = tuple(cards.pop() for _ in range(21))
+            held = tuple(sorted(cards.pop() for _ in range(21)))
             status = "dubli" if rng.random() < 0.05 else "seen"
             parts.append(Part(person, status, Cards(held) if photographed else _maal(held, tiplu)))
     return Play(tuple(parts), winner, evening.dealer, tiplu if photographed else None)

@@ -16,6 +16,7 @@ MOST_BYTES = 4_000_000
 MOST_BITS = 1_500_000
 """In its numbers, before they are coded."""
 _HEAD, _CHECK = 4, 4
+_STRATEGIES = (zlib.Z_DEFAULT_STRATEGY, zlib.Z_FILTERED, zlib.Z_HUFFMAN_ONLY)
 _WIDTH, _LONGEST_NUMBER, _LEARNT_BITS = 48, 48, 16
 _TOP, _MASK = _WIDTH - 8, (1 << _WIDTH) - 1
 
@@ -101,8 +102,7 @@ class Writer(Coder):
     def finished(self) -> bytes:
         if sum(map(len, self._columns)) > MOST_BYTES:
             raise Refused("packet_too_big")
-        streams = (zlib.compressobj(9, wbits=-15, zdict=preset) for preset in self._presets)
-        deflated = (one.compress(column) + one.flush() for one, column in zip(streams, self._columns, strict=True))
+        deflated = map(_deflated, self._columns, self._presets)
         return b"".join((*deflated, self._numbers, bytes([(self._low >> _TOP) + 1])))
 
     def _is_above(self, middle: int, given: bool) -> bool:
@@ -143,3 +143,9 @@ class Reader(Coder):
     def _shift(self) -> None:
         self._code = (self._code << 8 | self._numbers[self._read]) & _MASK
         self._read += 1
+
+
+def _deflated(column: bytearray, preset: bytes) -> bytes:
+    """Looking for repeats only lengthens what has none."""
+    streams = (zlib.compressobj(9, wbits=-15, strategy=one, zdict=preset) for one in _STRATEGIES)
+    return min((stream.compress(column) + stream.flush() for stream in streams), key=len)

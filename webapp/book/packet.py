@@ -7,7 +7,7 @@ and the tables here are part of the format: to alter one, raise `VERSION` and ke
 import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence, Sized
-from itertools import chain, islice, repeat
+from itertools import accumulate, chain, islice, pairwise, repeat
 from typing import TypeVar
 
 import scoring
@@ -218,8 +218,10 @@ class _Walk:
         return count
 
     def cards(self, given: Sequence[Card], context: str = "cards") -> tuple[Card, ...]:
-        places = self.data(_CARDS, bytes(map(_PLACES.__getitem__, given)), self.count(context, given))
-        return tuple(map(_DECK.__getitem__, places))
+        """As steps through the deck, which are small in a sorted hand."""
+        steps = bytes((to - start) % len(_DECK) for start, to in pairwise([0, *map(_PLACES.__getitem__, given)]))
+        steps = self.data(_CARDS, steps, self.count(context, given))
+        return tuple(_DECK[place % len(_DECK)] for place in accumulate(steps))
 
     def text(self, given: str) -> str:
         return self.data(_TEXT, given.encode()).decode()

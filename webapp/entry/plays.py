@@ -31,7 +31,7 @@ def to_draft(played: Round, kept: Iterable[Draft]) -> Draft:
         if hand and hand.cards:
             entered = ((one, draft) for draft in kept for one in draft.entries if one.player.uid == part.person)
             own = ((one.hand, draft) for one, draft in entered if one.hand and one.hand.photos)
-            same, source = next((pair for pair in own if pair[0].faces == hand.faces), (hand, None))
+            same, source = next((pair for pair in own if sorted(pair[0].faces) == sorted(hand.faces)), (hand, None))
             answers = {card: was for card, was in hand.shown.items() if was or card in same.shown}
             hand = replace(same, shown=same.shown | answers, laid_marriages=hand.laid_marriages, confirmed=True)
         entries.append(Entry(TablePlayer.of(part.person, ""), part.status, part.fouls, hand, told=True))
@@ -57,9 +57,9 @@ def _held(entry: Entry, draft: Draft) -> int | Cards | None:
         return None
     if hand.source == "typed":
         return hand.maal
-    return Cards(
-        tuple(hand.faces), tuple(card for card in hand.shown if hand.shown[card]), hand.laid_marriages, hand.asked
-    )
+    shown = tuple(card for card in hand.shown if hand.shown[card])
+    # Sorted, a hand is half as long in a link.
+    return Cards(tuple(sorted(hand.faces)), shown, hand.laid_marriages, hand.asked)
 
 
 def _hand(held: int | Cards | None) -> Hand | None:
