@@ -32,6 +32,7 @@ from webapp.views import (
     round,
     settings,
     settle,
+    sharing,
     table,
 )
 from webapp.web import acting, answers, context, errors, templating, upkeep
@@ -41,7 +42,7 @@ from webapp.web.host import Host
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
-_SCREENS = (files, home, preferences)
+_SCREENS = (files, home, preferences, sharing)
 _SCREENS_OF_AN_EVENING = (
     book,
     carpet,

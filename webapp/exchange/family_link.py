@@ -17,6 +17,8 @@ from webapp.store.inbox import Parcel
 from webapp.words import dates, people
 
 MOST_IN_MESSAGE, MOST_IN_QR_CODE = 2_000, 1_000
+MOST_IN_LINK = 1_800
+"""The post's last lines give way to a link that holds the whole book."""
 
 _LEAST_A_CHANGE = 2
 """Characters. It spares a large book from being packed only to find that it does not fit."""

@@ -3,16 +3,18 @@
 import re
 import time
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Blueprint, g, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
-from webapp.book import link
+from webapp.book import link, statements
 from webapp.book.refusal import Forbidden, Refused
+from webapp.book.values import Id
 from webapp.exchange import family_link
-from webapp.exchange.family_link import MOST_IN_MESSAGE, MOST_IN_QR_CODE, Maker
+from webapp.exchange.family_link import MOST_IN_LINK, MOST_IN_MESSAGE, MOST_IN_QR_CODE, Maker
 from webapp.store import books, received, tables
 from webapp.store.books import Kept
 from webapp.store.received import Received
@@ -28,8 +30,6 @@ views = Blueprint("sharing", __name__)
 
 _EVENING = "/t/<secret>"
 _SECRET = re.compile(r"/t/([\w-]{1,64})", re.ASCII)
-_LEAST_POST = 250
-"""Characters. The post's last lines give way to a link that holds the whole book."""
 _CAUSES = {
     "no_link",
     "own_address",
@@ -42,7 +42,7 @@ _STARTS_SCORES = {"home.new", "home.create"}
 @views.get(f"{_EVENING}/send")
 def send() -> str:
     table, maker = current_table(), _maker()
-    sent = maker.within(MOST_IN_MESSAGE - _LEAST_POST - 2)
+    sent = maker.within(MOST_IN_LINK)
     text = post.text(table.book, table.uid, min(post.MOST_CHARACTERS, MOST_IN_MESSAGE - len(sent.address) - 2))
     message = f"{_cut(text, MOST_IN_MESSAGE - len(sent.address) - 2)}\n\n{sent.address}"
     scanned = maker.within(MOST_IN_QR_CODE)
@@ -128,6 +128,13 @@ def _note_sender(_app: object, kept: Kept, source: dict[str, Any]) -> None:
 def newest_tables() -> list[Table]:
     """One of each book that this browser keeps."""
     return [table for kept in own_books() if (table := tables.newest(db(), kept))]
+
+
+@views.app_template_global()
+def own_balances(person: Id) -> dict[str, Decimal]:
+    """By currency, over the book."""
+    balances = statements.balances(current_table().book)
+    return {currency: row[person] for currency, row in balances.items() if person in row}
 
 
 @views.app_template_global()
