@@ -5,6 +5,7 @@ import { addressOf, bytesOf, open, siteCache, snapshotOf } from "./downloads.js"
 /** @import { Release } from "./downloads.js" */
 
 const APP = "/app";
+const STRETCH = 1 << 20;
 const BRIDGE = "webapp.hosts.phone.bridge";
 const ENVIRONMENT = { PYTHONPATH: APP, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTECODE: "1" };
 
@@ -21,10 +22,7 @@ export async function startPython(release, afresh) {
   if (!snapshot) {
     pyodide.runPython(`import ${BRIDGE}; ${BRIDGE}.preload()`);
     const made = pyodide.makeMemorySnapshot();
-    let used = made.length;
-    while (!made[used - 1]) used -= 1;
-    const headers = { "Memory-Size": String(pyodide._module.HEAPU8.length) };
-    saved = cache?.put(snapshotOf(release), new Response(made.subarray(0, used), { headers })).catch(console.warn);
+    saved = cache?.put(snapshotOf(release), withoutZeros(made)).catch(console.warn);
     discard(made);
   }
   return { pyodide, bridge: pyodide.pyimport(BRIDGE), saved };
@@ -40,14 +38,15 @@ async function load({ files }, snapshot) {
   const compiled = WebAssembly.compileStreaming(open(files["pyodide.asm.wasm"]));
   const standardLibrary = open(files["python_stdlib.zip"]);
   const bundles = Promise.all([bytesOf(files.libraries), bytesOf(files.app)]);
-  const copy = snapshot?.blob().then(readSnapshot);
+  const copy = snapshot && readSnapshot(snapshot);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name)),
   );
 
   // It asks for its two large files by address, and they have none: they arrive in parts.
   const [usualFetch, usualInstantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
-  globalThis.fetch = async (url) => (String(url).endsWith(".zip") ? standardLibrary : new Response());
+  const large = new Map([[`${indexURL}python_stdlib.zip`, standardLibrary], [`${indexURL}pyodide.asm.wasm`, Promise.resolve(new Response())]]);
+  globalThis.fetch = (url, options) => large.get(String(url)) ?? usualFetch(url, options);
   WebAssembly.instantiateStreaming = async (_response, imports) => ({
     module: await compiled,
     instance: await WebAssembly.instantiate(await compiled, imports),
@@ -59,7 +58,7 @@ async function load({ files }, snapshot) {
     _makeSnapshot: !snapshot,
     createPyodideModule: async (/** @type {object} */ settings) => {
       const module = await createPyodideModule(settings);
-      if (copy) restore(module, await (await copy).memory, Number(snapshot?.headers.get("Memory-Size")));
+      if (copy) await (await copy).restore(module);
       return module;
     },
     env: ENVIRONMENT,
@@ -71,23 +70,37 @@ async function load({ files }, snapshot) {
 }
 
 /**
- * Pyodide's header, whose second word is its length, and then the memory.
- * @param {Blob} snapshot
+ * A third of Python's memory is zeros, which would take real memory if they were written back.
+ * @param {Uint8Array<ArrayBuffer>} snapshot Pyodide's: a header, whose second word is its length, and then the memory.
  */
-async function readSnapshot(snapshot) {
-  const [, length] = new Uint32Array(await snapshot.slice(0, 8).arrayBuffer());
-  return { header: snapshot.slice(0, length).arrayBuffer(), memory: snapshot.slice(length).arrayBuffer() };
+function withoutZeros(snapshot) {
+  const header = new DataView(snapshot.buffer).getUint32(4, true);
+  const [parts, starts] = [[snapshot.subarray(0, header)], /** @type {number[]} */ ([])];
+  for (let start = 0; header + start < snapshot.length; start += STRETCH) {
+    const stretch = snapshot.subarray(header + start, header + start + STRETCH);
+    if (!new Uint32Array(stretch.buffer, stretch.byteOffset, stretch.length / 4).some(Boolean)) continue;
+    parts.push(stretch);
+    starts.push(start);
+  }
+  const layout = JSON.stringify({ header, size: snapshot.length - header, starts });
+  return new Response(new Blob(parts), { headers: { Layout: layout } });
 }
 
-/**
- * @param {any} module Emscripten's, which has not run.
- * @param {ArrayBuffer} memory Without the zeros at its end, which would take real memory if they were written.
- * @param {number} size
- */
-function restore(module, memory, size) {
-  module._malloc(size); // grows the memory; the allocation is overwritten
-  module.HEAPU8.set(new Uint8Array(memory));
-  discard(new Uint8Array(memory));
+/** @param {Response} snapshot */
+async function readSnapshot(snapshot) {
+  const { header, size, starts } = JSON.parse(snapshot.headers.get("Layout") ?? "");
+  const whole = await snapshot.blob();
+  const memory = whole.slice(header).arrayBuffer();
+  /** @param {any} module Emscripten's, which has not run. */
+  const restore = async (module) => {
+    const bytes = new Uint8Array(await memory);
+    module._malloc(size); // grows the memory; the allocation is overwritten
+    starts.forEach((/** @type {number} */ start, /** @type {number} */ place) => {
+      module.HEAPU8.set(bytes.subarray(place * STRETCH, (place + 1) * STRETCH), start);
+    });
+    discard(bytes);
+  };
+  return { header: whole.slice(0, header).arrayBuffer(), restore };
 }
 
 /**
