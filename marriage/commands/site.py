@@ -15,15 +15,19 @@ def site(
     address: Annotated[
         str, typer.Option(envvar="MARRIAGE_ADDRESS", help="Where it will be published, for the previews in chat apps.")
     ] = "",
+    relay: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="A Nostr relay that keeps the family's phones in step. May be repeated."),
+    ] = None,
     open_it: Annotated[bool, typer.Option("--open", help="Then serve it on this computer, and open it.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="Port for --open; 0 picks a free one.")] = 8001,
 ) -> None:
-    """Build the scorer as a static site that runs on one phone, offline."""
+    """Build the scorer as a static site that runs on a phone, offline."""
     from webapp.hosts.phone.site.build import build_site
     from webapp.hosts.phone.site.tools import SiteError
 
     try:
-        build_site(folder, address, say)
+        build_site(folder, address, say, relay or ())
     except SiteError as error:
         refuse(error)
     say(f"The site is in {folder}. Put that folder on any file host that has https.")

@@ -77,7 +77,7 @@ def save(db: Db, kept: Kept, book: Book, browser: str) -> Kept:
 
 def absorb(db: Db, book_id: int, other_id: int) -> None:
     """Before the other book's changes are saved in this one. Its evenings keep their links, photos and open rounds."""
-    for table in ("evenings", "rule_sets"):
+    for table in ("evenings", "rule_sets", "relay_books", "relay_keys", "relay_phones", "relay_events"):
         db.execute(f"UPDATE OR IGNORE {table} SET book_id = ? WHERE book_id = ?", (book_id, other_id))
     members = db.execute("SELECT browser, watching FROM members WHERE book_id = ?", (other_id,)).fetchall()
     for browser, watching in members:

@@ -11,7 +11,7 @@ from webapp.store import limits
 FILE_NAME = "evenings.sqlite3"
 SCHEMA_VERSION = 3
 """Kept in `PRAGMA user_version`."""
-_SCHEMA = ("schema.sql", "entry.sql", "sharing.sql")
+_SCHEMA = ("schema.sql", "entry.sql", "relays.sql", "sharing.sql")
 
 Db = sqlite3.Connection
 

@@ -85,6 +85,7 @@ def preview(parcel_id: int) -> str | Response:
         sender=parcel.source.get("from") or news.senders(told),
         brings=news.brings(told),
         books=[(one, each.moves) for one, each in zip(arrivals, told, strict=True) if one.here],
+        in_link=" ".join(one.news_in_link(parcel) for one in arrivals).strip(),
         shown=_state(arrivals),
     )
 

@@ -1,10 +1,10 @@
 """What the app asks of the machine that it runs on: the laptop, or the phone itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from flask import Flask
 
@@ -75,3 +75,7 @@ class Host(ABC):
 
     def forget_table(self, table_id: int) -> None:  # noqa: B027 (a host need not keep anything)
         """The table has been deleted."""
+
+    def news_in_link(self, kept: Kept, source: Mapping[str, Any]) -> str:
+        """What accepting a link does to a kept book besides its changes, in the player's language."""
+        return ""

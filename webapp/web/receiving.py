@@ -39,6 +39,11 @@ class Arrival(NamedTuple):
         changes_it = self.after is not self.before or len(self.here) > 1
         return changes_it and any(not kept.watching for kept in self.here)
 
+    def news_in_link(self, parcel: Parcel) -> str:
+        """A keeper is asked before a phone is admitted, even if it brings no change."""
+        said = (host().news_in_link(kept, parcel.source) for kept in self.here if not kept.watching)
+        return next(filter(None, said), "")
+
 
 def arrival(changes: Sequence[Change]) -> Arrival:
     """Books are the same if they share an evening. One that this browser may not change is never among them."""
@@ -56,11 +61,11 @@ def arrival(changes: Sequence[Change]) -> Arrival:
     return Arrival(here, before, after)
 
 
-def receive(parcel: Parcel, *, watching: bool = False, asks: bool = False) -> Response:
-    """`watching` is for a book that is new here. With `asks` a keeper is shown even what changes no balance."""
+def receive(parcel: Parcel, *, watching: bool = False) -> Response:
+    """`watching` is for a book that is new here."""
     with writing():
         arrivals = [arrival(changes) for changes in parcel.books]
-        if any(one.needs_consent or (asks and any(not kept.watching for kept in one.here)) for one in arrivals):
+        if any(one.needs_consent or one.news_in_link(parcel) for one in arrivals):
             return redirect(url_for("files.preview", parcel_id=inbox.put(db(), device(), parcel)), 303)
     return accept(parcel, watching=watching)
 

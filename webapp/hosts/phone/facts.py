@@ -1,7 +1,7 @@
 """What the page knows about its browser, and sends with each request."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -31,6 +31,12 @@ class Facts:
     """When a backup file last reached the player."""
     backup_unseen: bool = False
     """Whether one was downloaded, which can fail without a sign, and the player has not yet said that it is there."""
+    relays: bool = False
+    """Whether the site was built with any."""
+    steps: Mapping[str, tuple[bool | None, int]] = field(default_factory=dict)
+    """By book, whether it is in step, and since when in milliseconds."""
+    redraws: int = 0
+    """Rises when a relay brings something, so that the page is drawn again."""
     languages: Sequence[str] = ()
 
     @property

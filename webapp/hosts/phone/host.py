@@ -3,7 +3,7 @@
 import importlib
 import sys
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
@@ -15,7 +15,9 @@ from vision.errors import MAX_BYTES, ModelError, PhotoError, PhotoFault
 from vision.options import ReadOptions
 from webapp.hosts.phone import precompiled, views
 from webapp.hosts.phone.facts import facts
+from webapp.hosts.phone.relays import views as relay_views
 from webapp.hosts.phone.task import Ask, BrowserError
+from webapp.store.books import Kept
 from webapp.web.context import shelf
 from webapp.web.host import Host, Job, ReadPhoto
 from webapp.web.refusal import Refusal
@@ -84,6 +86,7 @@ class PhoneHost(Host):
     def register(self, app: Flask) -> None:
         app.config["SESSION_REFRESH_EACH_REQUEST"] = False  # or every page would be a write
         app.register_blueprint(views.views)
+        relay_views.register(app)
         precompiled.use_templates(app)
 
     def is_owner(self) -> bool:
@@ -94,6 +97,12 @@ class PhoneHost(Host):
 
     def in_chat_app(self) -> bool:
         return facts().in_chat_app
+
+    def link_keys(self, kept: Kept) -> bytes:
+        return relay_views.link_keys(kept)
+
+    def news_in_link(self, kept: Kept, source: Mapping[str, Any]) -> str:
+        return relay_views.news_in_link(kept, source)
 
     def no_camera(self) -> str | None:
         if facts().reader == "ready":

@@ -52,7 +52,7 @@ export async function check(panel, release, fetch, startedMs) {
   await run("storage", storage);
   await run("camera", camera);
   await run("sharing", sharing);
-  await run("relays", () => relays(Reflect.get(release, "relays") ?? []));
+  await run("relays", () => relays(release.relays));
   for (const end = Date.now() + READER_MS; !facts.offline && Date.now() < end; ) await new Promise((resolve) => setTimeout(resolve, 200));
   await run("offline", () => offline(release));
   const drawn = drawnHand();
@@ -120,7 +120,8 @@ async function relays(addresses) {
   const knock = (address) => {
     const socket = new WebSocket(address);
     return new Promise((resolve) => {
-      socket.onopen = () => resolve(Math.ceil(performance.now() - start));
+      socket.onopen = () => socket.send(JSON.stringify(["REQ", "check", { kinds: [30078], "#b": ["0"], limit: 1 }]));
+      socket.onmessage = ({ data }) => /^\[\s*"EOSE"/.test(data) && resolve(Math.ceil(performance.now() - start));
       socket.onerror = () => resolve(0);
       setTimeout(resolve, RELAY_MS, 0);
     }).finally(() => socket.close());

@@ -3,7 +3,7 @@ import { named } from "./calls.js";
 
 /** @typedef {{ url: string, size: number, integrity: string }} Part */
 /** @typedef {Part & { group: string, parts?: Part[] }} Entry A file, or one that arrives as gzipped parts. */
-/** @typedef {{ id: string, files: Record<string, Entry> }} Release */
+/** @typedef {{ id: string, files: Record<string, Entry>, relays: string[] }} Release */
 
 /** The site's own address: this script lies in files/shell-HASH/. */
 export const SITE = new URL("../../", import.meta.url);

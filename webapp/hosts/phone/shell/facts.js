@@ -11,6 +11,10 @@ export const facts = {
   kept: false,
   can_install: false,
   camera_lost: false,
+  relays: false,
+  /** @type {import("./relays.js").Steps} */
+  steps: {},
+  redraws: 0,
   last_backup: noted("backup"),
   backup_unseen: false,
   site: SITE.href,
@@ -51,5 +55,5 @@ export async function learn(changed) {
 }
 
 function summary() {
-  return JSON.stringify({ ...facts, progress: 0, camera_lost: false });
+  return JSON.stringify({ ...facts, progress: 0, camera_lost: false, steps: {} });
 }

@@ -42,6 +42,8 @@ let update;
 let installPrompt;
 /** @type {Promise<void> | undefined} */
 let gettingReader;
+/** @type {import("./relays.js").Relays | undefined} */
+let relays;
 let [touched, screenIsStored, checkedAt, quietTimer, startedMs] = [false, true, 0, 0, 0];
 
 /** @param {string} name Of a note that holds a time. */
@@ -56,6 +58,7 @@ async function appFetch(address, options) {
       tabs.postMessage("changed");
       note("played", String(Date.now()));
       screenIsStored = Reflect.get(response, "isPage");
+      if (screenIsStored) relays?.poke(); // a digit, which is answered with part of a page, changes no book
     }
     return response;
   } catch (/** @type {any} */ error) {
@@ -74,6 +77,14 @@ async function fail(error) {
   if (cutOff) note("restarted", String(Date.now()));
   if (cutOff || error.name === "Replaced") await restartAs();
   splash.fail(error);
+}
+
+/** @param {boolean} changed Whether a book did. */
+function onRelayed(changed) {
+  if (changed) tabs.postMessage("changed");
+  screenIsStored = false;
+  clearTimeout(quietTimer);
+  quietTimer = setTimeout(whenQuiet, QUIET_MS);
 }
 
 function whenQuiet() {
@@ -214,7 +225,10 @@ function listen() {
     warmUpIfLikely().catch(() => {});
     if (facts.offline) checkForUpdate();
   });
-  tabs.onmessage = redraw;
+  tabs.onmessage = () => {
+    redraw();
+    relays?.poke();
+  };
   addEventListener("appinstalled", askToKeep);
   addEventListener("click", askToKeep, { once: true }); // not on arrival, since Firefox puts the question to the player
 }
@@ -276,6 +290,7 @@ async function learnWhatIsStored() {
 }
 
 async function start() {
+  facts.relays = release.relays.length > 0;
   const link = linkInAddress();
   if (link) await showStandings(link);
   if ((link || facts.in_chat_app) && !noted("opened")) note("watcher", "yes");
@@ -304,6 +319,7 @@ async function start() {
   await follow(page);
   await app.started;
   startedMs = performance.now();
+  if (facts.relays) relays = (await import("./relay-page.js")).keepInStep(release, app.fetch.bind(app), onRelayed);
   note("opened", "yes");
   if (page) learn({});
   await getTheRest();

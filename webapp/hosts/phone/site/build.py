@@ -2,12 +2,12 @@
 
 import json
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from vision.shipped import shipped_models
-from webapp.hosts.phone.site import notices, own_files, packages, page, self_check
+from webapp.hosts.phone.site import notices, own_files, packages, page, relays, self_check
 from webapp.hosts.phone.site.bytecode import Compiler
 from webapp.hosts.phone.site.packages import Files, Pin, matches
 from webapp.hosts.phone.site.release import Release, bundle
@@ -22,17 +22,22 @@ _ONNX_MEMORY = b"initial:256,maximum:65536,", b"initial:256,maximum:6144,"
 _OURS = ("index.html", _WORKER, "licences.txt", "source.zip", ".nojekyll", "files")
 
 
-def build_site(folder: Path, address: str = "", report: Callable[[str], None] = lambda _step: None) -> None:
+def build_site(
+    folder: Path,
+    address: str = "",
+    report: Callable[[str], None] = lambda _step: None,
+    relay_addresses: Sequence[str] = (),
+) -> None:
     """Write the site into `folder`, in place of an earlier build. `address` is where it will be published."""
-    address = _checked_address(address)
+    address, relay_addresses = _checked_address(address), relays.checked(relay_addresses)
     try:
         _check_is_free(folder)
-        _write(folder, _site_files(address, report))
+        _write(folder, _site_files(address, report, relay_addresses))
     except OSError as error:
         raise SiteError(f"{error.filename or folder}: {error.strerror or error}") from error
 
 
-def _site_files(address: str, report: Callable[[str], None]) -> Files:
+def _site_files(address: str, report: Callable[[str], None], relay_addresses: Sequence[str]) -> Files:
     pins, release = packages.pins(), Release()
     report("Getting the pinned packages…")
     pyodide = packages.npm_files(pins["pyodide"], [*_PYODIDE_SCRIPTS, "pyodide.asm.wasm", "python_stdlib.zip"])
@@ -56,9 +61,11 @@ def _site_files(address: str, report: Callable[[str], None]) -> Files:
     worker, boot, licences = shell.pop(_WORKER), shell.pop("boot.js"), notices.licences(pins, wheels)
     release.add_folder("shell", shell, "scores")
     release.add_folder("static", own_files.static(), "scores", later=["fonts/*", "icons/*.png"])
+    if relay_addresses:
+        release.add_folder("nostr", {"nostr.js": relays.library()}, "scores")
     release.add_folder("notices", {"licences.txt": licences}, "later")
     return {
-        "index.html": page.write(release, boot, address),
+        "index.html": page.write(release, boot, address, relay_addresses),
         _WORKER: worker,
         "licences.txt": licences,
         "source.zip": notices.source(),

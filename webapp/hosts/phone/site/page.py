@@ -3,19 +3,21 @@
 import json
 import re
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from flask import Flask, render_template
 
 from webapp.app import build_app
 from webapp.hosts.phone.host import PhoneHost
+from webapp.hosts.phone.site.relays import origins
 from webapp.hosts.phone.site.release import Release, fingerprint, integrity
 from webapp.words.i18n import LANGUAGES
 
 _UP = "../../"  # from a folder of the release to the site
 
 
-def write(release: Release, boot: bytes, address: str) -> bytes:
+def write(release: Release, boot: bytes, address: str, relays: Sequence[str]) -> bytes:
     """Adds the manifest to the release, which must be otherwise complete."""
     with tempfile.TemporaryDirectory() as folder:
         app = build_app(Path(folder), PhoneHost())
@@ -27,9 +29,10 @@ def write(release: Release, boot: bytes, address: str) -> bytes:
 
         def page(identity: str) -> bytes:
             with app.test_request_context():
-                listing = {"id": identity, "files": release.listing}
+                listing = {"id": identity, "files": release.listing, "relays": relays}
                 values: dict[str, object] = {"release": listing, "sections": sections, "address": address}
                 values |= {"boot": boot.decode(), "boot_hash": integrity(boot), "modules": _modules(release)}
+                values["relay_origins"] = origins(relays)
                 return render_template("shell.html", url=lambda name: release.listing[name]["url"], **values).encode()
 
         return page(fingerprint(page("")))
