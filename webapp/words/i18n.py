@@ -69,7 +69,12 @@ def money(amount: Decimal, currency: str) -> str:
     pattern = grouped if amount == amount.to_integral_value() else f"{grouped}.00"
     with localcontext(prec=60):  # Babel fails on more digits than the context holds, and a file may bring them
         figure = digits(format_decimal(abs(amount), pattern, locale="en", decimal_quantization=False))
-    return ("−" if amount < 0 else "") + f"{currency}\N{NO-BREAK SPACE}{figure}".strip()
+    return ("−" if amount < 0 else "") + f"{currency_sign(currency)}\N{NO-BREAK SPACE}{figure}".strip()
+
+
+def currency_sign(currency: str) -> str:
+    """Rupees are one currency, which each language writes its own way."""
+    return _("Rs") if currency == "Rs" else currency
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
