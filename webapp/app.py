@@ -33,6 +33,7 @@ from webapp.views import (
     settings,
     settle,
     sharing,
+    storage,
     table,
 )
 from webapp.web import acting, answers, context, errors, templating, upkeep
@@ -42,7 +43,7 @@ from webapp.web.host import Host
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
 TABLE_PREFIX = "/t/<secret>"
 
-_SCREENS = (files, home, preferences, sharing)
+_SCREENS = (files, home, preferences, sharing, storage)
 _SCREENS_OF_AN_EVENING = (
     book,
     carpet,

@@ -19,9 +19,9 @@ def restore(
     empty: Annotated[bool, typer.Option("--empty", help="Set a damaged score file aside and start again.")] = False,
 ) -> None:
     """List the automatic backups of the scores, or restore one."""
-    from webapp.game import restoring
     from webapp.store import damage, database, space
     from webapp.store.backups import Backups
+    from webapp.web import restoring
 
     backups = Backups(data_folder() / database.FILE_NAME)
     if not backups.score_file.exists() and not backups.newest_first():
@@ -32,7 +32,7 @@ def restore(
     if number is not None and chosen is None:
         refuse(f"there is no backup {number}. To list them, run: marriage restore")
     try:
-        damaged = damage.is_damaged(backups.score_file, photos_too=True)
+        damaged = damage.is_damaged(backups.score_file)
         if not empty and not chosen:
             _list(backups, damaged)
             return
@@ -40,14 +40,14 @@ def restore(
             refuse(f"{backups.score_file} is not damaged, so it was left as it is")
         set_aside = restoring.restore(backups, chosen, datetime.now(UTC))
     except (database.StorageError, OSError, sqlite3.Error) as error:
-        full = space.is_out_of_space(error) or space.is_out_of_space(error.__cause__)
+        full = space.is_out_of_space(error)
         refuse(f"the disk is full. Free as much space as {backups.score_file} takes, then try again" if full else error)
     say(f"Restored the backup of {_time(chosen)}." if chosen else "Started an empty score file.")
     say(f"The file that it replaces is now {set_aside}.")
 
 
 def _list(backups: "Backups", damaged: bool) -> None:
-    from webapp.store.backups import contents
+    from webapp.web.restoring import contents
 
     say(f"{backups.score_file} is {'damaged or missing' if damaged else 'sound'}.")
     held = {backup: contents(backup) for backup in backups.newest_first()}

@@ -39,14 +39,17 @@ def entries(book: Book, evening: Id | None = None) -> Iterator[Entry]:
     tap: list[Change] = []
     for place, change in zip(range(len(book.changes), 0, -1), reversed(list(book.changes.values())), strict=True):
         if tap and (tap[0].device, tap[0].counter - tap[0].step) != (change.device, change.counter - change.step):
-            yield from _told(Entry(tuple(tap), place + len(tap)), evening)
+            yield from _told(book, Entry(tuple(tap), place + len(tap)), evening)
             tap = []
         tap.insert(0, change)
-    yield from _told(Entry(tuple(tap), len(tap)), evening)
+    yield from _told(book, Entry(tuple(tap), len(tap)), evening)
 
 
-def _told(entry: Entry, evening: Id | None) -> Iterator[Entry]:
-    if any((one.counter or one.kind == "memo") and evening in (None, one.evening) for one in entry.changes):
+def _told(book: Book, entry: Entry, evening: Id | None) -> Iterator[Entry]:
+    def is_memo(change: Change) -> bool:
+        return change.kind == "memo" and (thing := book.thing(*change.thing)) is not None and thing.current is change
+
+    if any((one.counter or is_memo(one)) and evening in (None, one.evening) for one in entry.changes):
         yield entry
 
 
@@ -69,6 +72,8 @@ def moved(book: Book, shown: Sequence[Entry]) -> dict[Id, Balances]:
 
 def is_undone(book: Book, entry: Entry) -> bool:
     last = entry.changes[-1]
+    if last.kind == "memo":
+        return bool(last.value and last.value.get("undone"))
     thing = book.thing(*last.thing)
     return bool(thing and thing.current.undo and thing.current.text != last.text)
 

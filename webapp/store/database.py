@@ -1,8 +1,8 @@
-"""Opens the SQLite file and brings its schema up to date."""
+"""Opens the SQLite file, or creates it. `webapp.upgrade` reads those of older schemas."""
 
 import secrets
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -38,19 +38,19 @@ def connect(path: Path) -> Db:
 
 
 def prepare(path: Path) -> str:
-    """Create or upgrade the file, and return the key that signs this server's cookies."""
+    """Create the file if need be, and return the key that signs this server's cookies."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)
         with closing(connect(path)) as db:
-            _upgrade(db, path)
+            _create(db, path)
             return signing_key(db)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"{path}: cannot be opened ({error})") from error
 
 
-def _upgrade(db: Db, path: Path) -> None:
+def _create(db: Db, path: Path) -> None:
     found = db.execute("PRAGMA user_version").fetchone()[0]
     if found > SCHEMA_VERSION:
         raise StorageError(
@@ -60,6 +60,25 @@ def _upgrade(db: Db, path: Path) -> None:
         db.execute("PRAGMA auto_vacuum = FULL")  # erasing a book gives its space back
         script = "".join((files("webapp.store") / name).read_text(encoding="utf-8") for name in _SCHEMA)
         db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+
+
+def version(path: Path) -> int:
+    """0 for a file that is missing, or has never held anything."""
+    if not path.exists():
+        return 0
+    with closing(connect(path)) as db:
+        return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_older(path: Path) -> bool:
+    """A file that cannot be read is not."""
+    with suppress(sqlite3.DatabaseError):
+        return 0 < version(path) < SCHEMA_VERSION
+    return False
+
+
+def table_names(db: Db) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
 
 
 def signing_key(db: Db) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 MOST_TABLES = 2_000
 MOST_PHOTOS = 10_000
 MOST_BYTES = 8_000_000_000
-"""Bounds whatever has no limit of its own, such as rounds, payments and the log."""
+"""Bounds whatever has no limit of its own, such as the number of books."""
 
 
 class LimitReached(Exception):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
+from dataclasses import replace
 from typing import Any
 
 from webapp.book import values
@@ -22,8 +22,12 @@ def changes(old: OldEvening) -> Iterator[Change]:
     yield from (person(one.name) for one in old.players)
     yield begun(old)
     for kind, (value, entries) in _settings(old).items():
+        history = History((kind, old.id), entries)
+        if kind == "rules" and not old.had_id:  # there was no log either, but rules were only added to
+            earlier = (History((kind, old.id, value[:count])) for count in range(1, len(value)))
+            history = History((kind, old.id, value)).over(*earlier)
         if value is not None or entries:
-            yield History((kind, old.id), entries).version(kind, old.id, "", value)
+            yield history.version(kind, old.id, "", value)
     yield from _rounds(old)
     for name, now in renamed(old).items():
         yield rename_link(old, name, now)
@@ -41,10 +45,17 @@ def begun(old: OldEvening, after: Iterable[Id] = ()) -> Change:
 
 def memos(evening_id: Id, log: Iterable[Logged]) -> Iterator[Change]:
     for one in log:
-        text = values.to_json({"kind": one.kind, "facts": one.facts, "moved": one.moved})
-        minute = max(int(one.at.timestamp()) // 60, 0)
-        key = upgraded_id("memo", evening_id, one.uid, content=(text, minute, one.by))
-        yield Change(key, "memo", evening_id, key, text, at=minute, by=one.by)
+        moved = {name: {"points": points, "money": money} for name, (points, money) in one.moved.items()}
+        memo = {
+            "kind": one.kind,
+            "facts": one.facts,
+            "moved": moved,
+            "rounds": one.rounds or None,
+            "undone": one.undone,
+        }
+        history = History(("memo", evening_id, one.uid), [one] * one.undone)
+        made = history.version("memo", evening_id, history.states[0], memo)
+        yield replace(made, at=max(int(one.at.timestamp()) // 60, 0), by=one.by)
 
 
 def payment_id(old: OldEvening | None, uid: str) -> Id:
@@ -65,8 +76,10 @@ def payments(
         key, scope = payment_id(old, uid), old.id if old else ""
         history = History((key, scope), (one for one in log if one.about == RENAME or one.fact("payment") == uid))
         if one := held.get(uid):
-            people, at = (person_id(one.payer), person_id(one.payee)), max(int(one.at.timestamp()), 0)
-            paid = Payment(*people, one.amount, one.currency, at, covers[uid] if covers else "")
+            payer, payee, at = person_id(one.payer), person_id(one.payee), max(int(one.at.timestamp()), 0)
+            paid = Payment(
+                payer, payee, one.amount, one.currency, at, covers[uid] if covers else "", one.method, one.note
+            )
             yield history.version("payment", scope, key, paid, filter(None, [after.get(key, last)]))
             last = key
         else:
@@ -109,18 +122,19 @@ def ruling_history(old: OldEvening, round_: OldRound) -> History:
     return History(("ruling", old.round_id(round_.uid)), told(old.log, *_RULINGS, *_EDITS, RENAME))
 
 
-def _settings(old: OldEvening) -> dict[str, tuple[object, list[Logged]]]:
+def _settings(old: OldEvening) -> dict[str, tuple[Any, list[Logged]]]:
     """By kind, the value and the entries that touched it."""
     order = tuple(person_id(one.name) for one in old.players)
     bench = tuple(person_id(one.name) for one in old.players if one.resting)
     last = old.round_id(old.scored[-1].uid) if old.scored else ""
+    currencies = (old.currency if one.currency is None else one.currency for one in old.rounds)
     return {
         "seats": (Seats(order, bench), told(old.log, *_SEATING)),
         "rate": (_steps(old, [*(one.rate for one in old.rounds), old.rate]), _setting(old.log, "rate")),
         "rules": (_steps(old, [*(one.round.rules for one in old.rounds), old.rules]), _setting(old.log, "rule")),
-        "currency": ((("", old.currency),), _setting(old.log, "currency")),
+        "currency": (_steps(old, [*currencies, old.currency]), _setting(old.log, "currency")),
         "title": (old.name or None, _setting(old.log, "name")),
-        "coin": (old.coin if old.coin != Decimal(0) else None, told(old.log, "set_coin")),
+        "coin": (old.coin or None, told(old.log, "set_coin")),
         "ended": (old.ended or None, told(old.log, "end_evening", "reopen_evening")),
         "dealer": (Dealer(person_id(old.next_dealer), last) if old.next_dealer else None, told(old.log, "set_dealer")),
         "brought": (brought(old), told(old.log, RENAME) if brought(old) else []),

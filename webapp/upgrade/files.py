@@ -11,7 +11,7 @@ from scoring.formats.amounts import parse_amount
 from webapp.book import figures, names
 from webapp.book.changes import Change, checked, digest
 from webapp.book.refusal import Refused
-from webapp.book.values import Ruling
+from webapp.book.values import Method, Ruling
 from webapp.upgrade import books, fields, older
 from webapp.upgrade.fields import Fault, get
 from webapp.upgrade.older import Logged, OldBook, OldEvening, OldPayment, OldPlayer, OldRound
@@ -22,9 +22,10 @@ Seated = Callable[[str], str]
 
 _EVENING_KEYS = ("name", "day", "rate", "currency", "ended", "players", "rules", "rounds")
 _OPTIONAL_KEYS = ("id", "coin", "next_dealer", "payments", "log")
+_ROUND_KEYS = ("id", "edited", "removed", "dealer", "rate", "currency", "unasked", "foul_rulings", "round")
 _SIGNED_AMOUNT = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,12})?")
 _MOST_CARDS = 60
-_MOST_FOULS = 1_000_000
+_MOST_COUNT = 1_000_000
 _MOST_POINTS = 10**13
 
 
@@ -75,7 +76,7 @@ def _book(entry: object) -> OldBook:
         names.short_text(get(data, "name", str, ""), names.MAX_TITLE),
         {older.spelling_key(spelling): names.person_name(get(merges, spelling, str)) for spelling in merges},
         _payments(data, names.person_name),
-        list(_each(data, "log", N_("Log entry {n}"), _logged, [])),
+        _log(data),
     )
 
 
@@ -95,6 +96,10 @@ def _evening(entry: object) -> OldEvening:
     rate = scoring.parse_rate(str(data.get("rate", "")))
     rounds = list(_each(data, "rounds", N_("Round {n}"), lambda one: _round(one, rate, seated)))
     fields.check_distinct(one.uid for one in rounds)
+    if _is_version_2(data):  # where a foul that was carried, and then played past, went to that next winner
+        last = max((place for place, one in enumerate(rounds) if not one.removed), default=0)
+        for place, one in enumerate(rounds[:last]):
+            rounds[place] = one._replace(rulings={name: how for name, how in one.rulings.items() if how != "carried"})
     return OldEvening(
         uid=fields.uid(data),
         name=names.short_text(get(data, "name", str, ""), names.MAX_TITLE),
@@ -108,7 +113,7 @@ def _evening(entry: object) -> OldEvening:
         rules=scoring.rules_from_dict(get(data, "rules", dict)),
         rounds=rounds,
         payments=_payments(data, seated),
-        log=list(_each(data, "log", N_("Log entry {n}"), _logged, [])),
+        log=_log(data),
     )
 
 
@@ -121,13 +126,13 @@ def _players(entries: list[object]) -> list[OldPlayer]:
         name = names.person_name(get(seat, "name", str))
         if any(scoring.fold(name) == scoring.fold(other.name) for other in found):
             raise Refused("same_name", name=name)
-        fouls = fields.count(seat.get("fouls_brought") or 0, "fouls_brought", _MOST_FOULS)
+        fouls = fields.count(seat.get("fouls_brought") or 0, "fouls_brought", _MOST_COUNT)
         found.append(OldPlayer(name, get(seat, "sitting_out", bool, False), fouls, get(seat, "fouls_from", str, "")))
     return found
 
 
 def _round(data: object, rate: Decimal, seated: Seated) -> OldRound:
-    entry = fields.only(data, "id", "edited", "removed", "dealer", "rate", "unasked", "foul_rulings", "round")
+    entry = fields.only(data, *_ROUND_KEYS)
     written, rulings = scoring.round_from_dict(get(entry, "round", dict)), get(entry, "foul_rulings", dict, {})
     if any(ruling not in get_args(Ruling) for ruling in rulings.values()):
         raise fields.wrong("foul_rulings")
@@ -141,6 +146,7 @@ def _round(data: object, rate: Decimal, seated: Seated) -> OldRound:
         removed=get(entry, "removed", bool, False),
         unasked=tuple(seated(str(name)) for name in get(entry, "unasked", list, [])),
         rulings={seated(name): ruling for name, ruling in rulings.items()},
+        currency=names.short_text(get(entry, "currency", str), names.MAX_CURRENCY) if "currency" in entry else None,
     )
     _check_nothing_is_lost(round_)
     return round_
@@ -162,11 +168,23 @@ def _payments(data: Mapping[str, object], person: Seated) -> list[OldPayment]:
         payer, payee = (person(get(one, key, str)) for key in ("payer", "payee"))
         currency = names.short_text(get(one, "currency", str, ""), names.MAX_CURRENCY)
         amount = parse_amount(str(one.get("amount", "")))
-        return OldPayment(fields.uid(one), fields.moment(one), payer, payee, amount, currency)
+        if (method := one.get("method", "")) not in get_args(Method):
+            raise fields.wrong("method")
+        note = names.short_text(get(one, "note", str, ""), names.MAX_TITLE)
+        return OldPayment(fields.uid(one), fields.moment(one), payer, payee, amount, currency, method, note)
 
     found = list(_each(data, "payments", N_("Payment {n}"), read, []))
     fields.check_distinct(one.uid for one in found)
     return found
+
+
+def _log(data: Mapping[str, object]) -> list[Logged]:
+    """That of version 2 only points to its changes."""
+    return [] if _is_version_2(data) else list(_each(data, "log", N_("Log entry {n}"), _logged, []))
+
+
+def _is_version_2(data: Mapping[str, object]) -> bool:
+    return scoring.whole_number(data["version"]) == 2
 
 
 def _logged(entry: object) -> Logged:
@@ -174,11 +192,12 @@ def _logged(entry: object) -> Logged:
     phone, who, kind = (names.short_text(get(data, key, str, ""), names.MAX_NAME) for key in ("phone", "who", "kind"))
     moved = {names.person_name(name): _move(move) for name, move in get(data, "moved", dict, {}).items()}
     at, facts, undone = fields.moment(data), get(data, "facts", dict, {}), get(data, "undone", bool, False)
-    return Logged(fields.uid(data) or digest(at, kind, moved), at, who or phone, kind, facts, moved, undone)
+    rounds = [fields.count(number, "rounds", _MOST_COUNT) for number in get(data, "rounds", list, [])]
+    return Logged(fields.uid(data) or digest(at, kind, moved), at, who or phone, kind, facts, moved, rounds, undone)
 
 
-def _move(data: object) -> tuple[int, str]:
+def _move(data: object) -> tuple[int, Decimal]:
     move = fields.only(data, "points", "money")
     if not _SIGNED_AMOUNT.fullmatch(str(move.get("money"))):
         raise fields.wrong("money")
-    return get(move, "points", int), str(move["money"])
+    return get(move, "points", int), Decimal(str(move["money"]))

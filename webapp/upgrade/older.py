@@ -8,21 +8,23 @@ from typing import Any, NamedTuple
 
 import scoring
 from scoring import Rules
+from webapp.book import figures
 from webapp.book.changes import digest, upgraded_id
-from webapp.book.values import Cards, Id, Part, Play, Ruling
+from webapp.book.values import Cards, Id, Method, Part, Play, Ruling
 
 _IMPORTS = ("import_evening", "import_book")
 
 
 class Logged(NamedTuple):
-    """`moved` has points and money by name."""
+    """`moved` has points and money by name. `rounds` are the first and last that it concerned, or none."""
 
     uid: str
     at: datetime
     by: str
     kind: str
     facts: Mapping[str, Any]
-    moved: Mapping[str, tuple[int, str]]
+    moved: Mapping[str, tuple[int, Decimal]]
+    rounds: Sequence[int]
     undone: bool
 
     @property
@@ -42,6 +44,8 @@ class OldPayment(NamedTuple):
     payee: str
     amount: Decimal
     currency: str
+    method: Method = ""
+    note: str = ""
 
 
 class OldPlayer(NamedTuple):
@@ -64,6 +68,8 @@ class OldRound(NamedTuple):
     removed: bool
     unasked: tuple[str, ...]
     rulings: Mapping[str, Ruling]
+    currency: str | None = None
+    """Where it is not the evening's."""
 
     @property
     def play(self) -> Play:
@@ -75,7 +81,10 @@ class OldRound(NamedTuple):
         if player.cards is None:
             return player.maal
         shown = tuple(sorted(set(player.shown_tunnelas), key=str))
-        return Cards(tuple(player.cards), shown, player.laid_marriages, () if player.name in self.unasked else None)
+        cards = Cards(tuple(player.cards), shown)
+        if figures.is_awaited(Part("", player.status, cards), self.round.tiplu, self.round.rules):
+            cards = cards._replace(laid_marriages=player.laid_marriages)  # a file says 0 also where nobody was asked
+        return cards._replace(asked=() if player.name in self.unasked else None)
 
 
 class OldEvening(NamedTuple):
@@ -95,6 +104,7 @@ class OldEvening(NamedTuple):
     payments: Sequence[OldPayment]
     log: Sequence[Logged]
     copy: str = ""
+    had_id: bool = True
 
     @property
     def id(self) -> Id:
@@ -154,13 +164,13 @@ def _imports(book: OldBook) -> list[str]:
 def _completed(evening: OldEvening) -> OldEvening:
     """An evening with no id is known by its beginning, which stays the same as play goes on."""
     first = evening.rounds[0].play if evening.rounds else None
-    begun = sorted(one[:2] for one in first.parts if one.status != "out") if first else evening.players
+    begun = [one for one in first.parts if one.status != "out"] if first else evening.players
     uid = evening.uid or digest(evening.day, evening.name, begun, first and first.winner, size=16)
     rounds, dealer = [], ""
     for number, one in enumerate(evening.rounds, 1):
         dealer = one.dealer or _next_dealer(one.round, dealer)
         rounds.append(one._replace(uid=one.uid or f"{uid}-{number}", dealer=dealer))
-    return evening._replace(uid=uid, rounds=rounds, payments=_named(evening.payments, uid))
+    return evening._replace(uid=uid, had_id=bool(evening.uid), rounds=rounds, payments=_named(evening.payments, uid))
 
 
 def _next_dealer(round_: scoring.Round, last: str) -> str:

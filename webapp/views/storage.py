@@ -1,4 +1,4 @@
-"""The space used, the backups, and the way out of a damaged score file. They concern every evening: owner only."""
+"""The space used, the backups, and the way out of a damaged score file. They concern every book: owner only."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -7,14 +7,14 @@ from pathlib import Path
 from flask import Blueprint, abort, current_app, flash, redirect, render_template, url_for
 from werkzeug import Response
 
-from webapp.game import restoring
-from webapp.game.action import Sender
-from webapp.store import backups, space, tables
+from webapp.book.refusal import Outdated
+from webapp.store import books, database, photos, tables
 from webapp.store.backups import Backup
-from webapp.web.context import close_db, db, host
+from webapp.web import restoring
+from webapp.web.context import close_db, db, host, writing
 from webapp.web.device import device
 from webapp.web.forms import field
-from webapp.web.upkeep import upkeep
+from webapp.web.upkeep import freeing_space, upkeep
 from webapp.words import storage_wording
 from webapp.words.i18n import _
 
@@ -32,24 +32,43 @@ def _only_the_owner() -> tuple[str, int] | None:
 @views.get("/")
 def show() -> str:
     upkeep().back_up()
-    kept = upkeep().backups
-    copies, set_aside = kept.newest_first(), kept.replaced_files()
-    used = {} if upkeep().damaged else space.used_by_photos(db())
-    evenings = (
-        [(table, used[table.id]) for table in tables.newest_first(db(), None) if table.id in used] if used else []
-    )
+    backups, is_sound = upkeep().backups, not upkeep().damaged
+    every = [books.load(db(), key) for key in books.listed(db(), device(), owner=True)] if is_sound else []
+    used = photos.used(db()) if is_sound else {}
+    evenings = (table for kept in reversed(every) for table in tables.in_book(db(), kept).values())
     sizes = {
-        "photos": sum(each.size for each in used.values()),
-        "file": _size([kept.score_file]),
-        "backups": _size(each.path for each in copies + set_aside),
+        "scores": _size([backups.score_file]),
+        "photos": sum(size for _count, size in used.values()),
+        "backups": _size(backups.folder.glob("*")),
     }
-    return render_template("storage.html", backups=copies, set_aside=set_aside, evenings=evenings[::-1], sizes=sizes)
+    return render_template(
+        "storage.html",
+        books=[(kept, tables.newest(db(), kept)) for kept in every],
+        evenings=[(table, used[table.id]) for table in evenings if table.id in used],
+        backups=backups.newest_first(),
+        sizes=sizes,
+    )
+
+
+@views.post("/books/<id:book_id>/remove")
+def erase(book_id: int) -> Response:
+    """For a book with no evening left to reach it by."""
+
+    def erase() -> None:
+        with writing():
+            if book_id in books.listed(db(), device(), owner=True):  # or this is a second tap
+                if books.load(db(), book_id).book.evenings:
+                    raise Outdated("book_changed")
+                books.erase(db(), book_id)
+
+    freeing_space(erase)
+    return redirect(url_for("storage.show"), 303)
 
 
 @views.get("/backups/<id:number>")
 def confirm(number: int) -> str:
     backup = _numbered(number)
-    return render_template("restore.html", backup=backup, held=backups.contents(backup), restores=upkeep().restores)
+    return render_template("restore.html", backup=backup, held=restoring.contents(backup), restores=upkeep().restores)
 
 
 @views.post("/backups/<id:number>")
@@ -79,12 +98,12 @@ def _numbered(number: int) -> Backup:
 
 
 def _restore(backup: Backup | None) -> Response:
-    close_db(None)
+    close_db()
     with upkeep().working:
         if field("restores") != str(upkeep().restores):
             flash(_("A backup has been restored since that page was opened, so nothing more was done."))
         else:
-            restoring.restore(upkeep().backups, backup, datetime.now(UTC), Sender(device(), "", 0, "").phone)
-            current_app.secret_key = restoring.open_scores(upkeep().backups.score_file)
+            restoring.restore(upkeep().backups, backup, datetime.now(UTC))
+            current_app.secret_key = database.prepare(upkeep().backups.score_file)
             flash(storage_wording.restored(backup))
     return redirect(url_for("home.show"), 303)

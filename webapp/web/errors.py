@@ -67,7 +67,7 @@ def _not_taught(error: TeachError) -> ResponseReturnValue:
 
 
 def _storage_failed(error: Exception) -> ResponseReturnValue:
-    if space.is_out_of_space(error) or space.is_out_of_space(error.__cause__):
+    if space.is_out_of_space(error):
         return _disk_full(error)
     if damage.is_damage(error) or _found_damage():
         return _damaged(error)
@@ -82,7 +82,7 @@ def _found_damage() -> bool:
     """Damage can also show as nonsense that SQLite hands over without a word."""
     close_db()
     with suppress(sqlite3.Error):
-        return damage.is_damaged(upkeep().backups.score_file)
+        return upkeep().damaged or damage.is_damaged(upkeep().backups.score_file)
     return False
 
 
@@ -90,8 +90,6 @@ def _damaged(error: Exception) -> ResponseReturnValue:
     close_db()
     keeper, owner = upkeep(), host().is_owner()
     keeper.note_damage(error)
-    if owner:
-        keeper.back_up()
     page = render_template("damaged.html", owner=owner, last=keeper.last_sound_backup(), restores=keeper.restores)
     return page, HTTPStatus.SERVICE_UNAVAILABLE
 
@@ -100,7 +98,7 @@ def _disk_full(error: BaseException) -> ResponseReturnValue:
     current_app.logger.error("no room to save: %r", error)
     if upkeep().backups.score_file.stat().st_size > limits.MOST_BYTES - MAX_BYTES:
         message = _(
-            "Not saved: the score file has reached its limit of {n} GB. Delete old evenings or their photos.",
+            "Not saved: the score file has reached its limit of {n} GB. Remove an old book.",
             n=limits.MOST_BYTES // 10**9,
         )
     else:

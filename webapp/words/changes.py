@@ -10,7 +10,7 @@ from webapp.book.book import Book
 from webapp.book.changes import Change
 from webapp.book.evening import Evening
 from webapp.book.values import Answer, Cards, Deletion, Id, Name, Part, Payment, Play, Seats, Steps
-from webapp.words import dates, rule_wording, wording
+from webapp.words import dates, older_log, rule_wording, wording
 from webapp.words.i18n import N_, _, digits, money, number
 from webapp.words.people import names
 
@@ -74,6 +74,8 @@ def summary(book: Book, changes: Sequence[Change]) -> str:
 def details(book: Book, changes: Sequence[Change]) -> list[str]:
     """From what to what, beyond the summary."""
     main = _main(changes)
+    if main.kind == "memo":
+        return older_log.details(main.value)
     if main.kind == "evening" and not main.replaces:
         return []
     old = log.replaced(book, main)
@@ -144,6 +146,8 @@ def _sentence(book: Book, change: Change) -> str:
             return _("The evening was ended") if new else _("The evening was reopened")
         case "deleted":
             return _deletion(book.every_evening.get(change.evening), new)
+        case "memo":
+            return older_log.summary(new)
         case "answer":
             return _answer(book, new)
         case kind if kind not in _LABELS:

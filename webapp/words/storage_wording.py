@@ -1,27 +1,27 @@
 """Words the space used, the backups and the limits."""
 
-from webapp.store.backups import Backup, Contents
+from webapp.store.backups import Backup
 from webapp.store.limits import LimitReached
-from webapp.store.space import Used
 from webapp.words import wording
 from webapp.words.i18n import _, digits, ngettext
 
 
 def made(backup: Backup) -> str:
     local = backup.made.astimezone()
-    return f"{wording.day(local.date())}, {digits(f'{local:%H:%M:%S}')}"
+    time = f"{wording.day(local.date())}, {digits(f'{local:%H:%M:%S}')}"
+    return _("{time}, before the upgrade", time=time) if backup.kind == "upgraded" else time
 
 
-def held(contents: Contents) -> str:
-    return _("Evenings: {evenings} · Rounds: {rounds}", evenings=contents.evenings, rounds=contents.rounds)
+def held(evenings: int, rounds: int) -> str:
+    return _("Evenings: {evenings} · Rounds: {rounds}", evenings=evenings, rounds=rounds)
 
 
 def megabytes(size: int) -> str:
     return f"{digits(f'{size / 10**6:.1f}')}\N{NO-BREAK SPACE}MB"
 
 
-def photos(used: Used) -> str:
-    return ngettext("{n} photo, {size}", "{n} photos, {size}", used.count, size=megabytes(used.size))
+def photos(count: int, size: int) -> str:
+    return ngettext("{n} photo, {size}", "{n} photos, {size}", count, size=megabytes(size))
 
 
 def restored(backup: Backup | None) -> str:
@@ -32,7 +32,7 @@ def restored(backup: Backup | None) -> str:
 
 def limit(error: LimitReached) -> str:
     if error.what == "tables":
-        return _("Not saved: {n} evenings are stored, which is the limit. Delete an old one first.", n=error.most)
+        return _("Not saved: {n} evenings are stored, which is the limit. Remove an old book first.", n=error.most)
     return _(
         "Not saved: {n} photos are stored, which is the limit. Delete old photos, or tap the hand in.", n=error.most
     )

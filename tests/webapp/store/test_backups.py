@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from webapp.store import backups as backups_module
 from webapp.store import damage, database
-from webapp.store.backups import Backups, Contents
+from webapp.store.backups import Backups
+from webapp.web import restoring
 
 NOW = datetime(2026, 10, 21, 19, 0, tzinfo=UTC)
 
@@ -21,7 +21,7 @@ def backups(app, monkeypatch):
 
 def rows(path):
     with closing(database.connect(path)) as db:
-        return {name: list(map(tuple, db.execute(f"SELECT * FROM {name}"))) for name in damage.table_names(db)}
+        return {name: list(map(tuple, db.execute(f"SELECT * FROM {name}"))) for name in database.table_names(db)}
 
 
 def test_a_change_is_synced_to_the_end_and_overwritten_when_deleted(backups):
@@ -32,26 +32,15 @@ def test_a_change_is_synced_to_the_end_and_overwritten_when_deleted(backups):
     assert settings == [3, 1, 1]
 
 
-def test_a_backup_holds_everything_but_the_photos(backups, phone):
+def test_a_backup_holds_every_row_and_only_a_change_calls_for_another(backups, phone):
     phone.play_round(Asha=5)
-    phone.start_round()
-    phone.upload("Asha", "marriage")
-    backup, live = backups.make(NOW), rows(backups.score_file)
-    assert live["photos"]
-    assert rows(backup.path) == live | {"photos": []}
-    assert backups_module.contents(backup) == Contents(evenings=1, rounds=1)
-    assert os.name == "nt" or backup.path.stat().st_mode & 0o077 == 0  # it holds every table's secret
-
-
-def test_only_a_change_calls_for_a_backup(backups, phone):
-    now = datetime.now(UTC)
-    assert backups.is_behind(now)
-    os.utime(backups.score_file, (1, 1))
-    backups.make(now)
-    assert not backups.is_behind(now)
-    assert backups.is_behind(now - timedelta(days=1))  # the clock was put back
+    assert backups.is_behind()
+    backup = backups.make(NOW)
+    assert (rows(backup.path), backups.is_behind()) == (rows(backups.score_file), False)
+    assert restoring.contents(backup) == (1, 1)
+    assert os.name == "nt" or backup.path.stat().st_mode & 0o077 == 0  # it holds every evening's secret
     phone.play_round(Asha=5)
-    assert backups.is_behind(now)
+    assert backups.is_behind()
 
 
 def made_at(backups, times):
@@ -68,15 +57,16 @@ def test_backups_thin_out_with_age(backups):
     assert ages == [0, 4, 8, 12, 64, *(1440 * days for days in range(1, 7))]
 
 
-def test_the_newest_is_kept_for_ever_and_no_other_past_thirty_days(backups):
+def test_old_files_go_only_after_three_days_of_play_by_the_new_clock(backups):
     made_at(backups, [NOW, NOW + timedelta(days=1)])
-    backups.next_name("replaced", NOW).path.touch()
-    (backups.folder / "draft-abandoned").touch()
-    os.utime(backups.folder / "draft-abandoned", (1, 1))
-    backups.rotate(NOW + timedelta(days=30))
+    replaced = backups.next_name("replaced", NOW).path
+    for path in (replaced, replaced.with_suffix(".photo.jpg")):
+        path.touch()
+    old, later = set(backups.folder.iterdir()), [NOW + timedelta(days=days) for days in (400, 401, 402)]
+    made_at(backups, later[:2])
+    assert old < set(backups.folder.iterdir())
+    assert made_at(backups, later[2:]) == later[::-1]
     assert len(list(backups.folder.iterdir())) == 3
-    backups.rotate(NOW + timedelta(days=400))
-    assert [path.name for path in backups.folder.iterdir()] == ["backup-2-20261022T190000Z.sqlite3"]
 
 
 def test_a_clock_that_was_put_back_does_not_change_which_is_newest(backups):

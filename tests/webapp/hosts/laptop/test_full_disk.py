@@ -1,10 +1,9 @@
 """The real server on a real, small disk that only it can see."""
 
 import io
-import shutil
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,6 @@ from PIL import Image
 
 from tests.webapp.phone import Phone
 from tests.webapp.process import ROOT
-from webapp.store import database, space
 
 ON_A_SMALL_DISK = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=48m tmpfs "$0" && TMPDIR="$0" exec "$@"']
 
@@ -36,7 +34,7 @@ def fill(folder):
             file.write(bytes(4096))
 
 
-def test_a_full_disk_is_named_and_an_evening_can_still_be_deleted(server, tmp_path):
+def test_a_full_disk_is_named_and_an_evening_can_still_be_deleted(server):
     url, folder = server
     old, tonight = (Phone.on_server(url).start_evening() for _ in range(2))
     old.start_round()
@@ -46,13 +44,6 @@ def test_a_full_disk_is_named_and_an_evening_can_still_be_deleted(server, tmp_pa
     form = old.upload_form("Asha", "marriage")
     form.files = {"photo": ("hand.jpg", photo.getvalue())}
     assert old.send(form).status_code == 200
-    copy = shutil.copy(folder / database.FILE_NAME, tmp_path)  # SQLite would not follow the way into that disk
-    with closing(database.connect(copy)) as db:
-        for _ in range(3):
-            db.execute("INSERT INTO photos (table_id, round_number, jpeg) SELECT table_id, 1, jpeg FROM photos")
-    shutil.copy(copy, folder / "grown").replace(folder / database.FILE_NAME)
-    space.keep_reserve(folder / database.FILE_NAME)
-    assert (folder / database.FILE_NAME).stat().st_size > (folder / space.RESERVE_NAME).stat().st_size
     tonight.start_round()
     upload = tonight.upload_form("Asha", "marriage")
     upload.files = form.files
