@@ -149,6 +149,11 @@ class Book:
         )
         return Paid(payment_id, change.evening, made._replace(payer=payer, payee=payee, currency=currency), change)
 
+    def covered(self, paid: Paid) -> list[Id]:
+        """The evenings that a payment over the whole book may include."""
+        order, last = self.evening_lineage.order, paid.payment.covers
+        return order[: order.index(last) + 1] if not paid.evening and last in order else []
+
     @cached_property
     def counters(self) -> dict[str, set[int]]:
         found: dict[str, set[int]] = {}
@@ -188,7 +193,10 @@ class Book:
         ]
 
     def _payment_marks(self, payment_id: Id) -> list[Hashable]:
-        return [paid.payment[:4]] if (paid := self.paid(payment_id)) else []
+        """Equal sums are one payment only if they may be for the same evening."""
+        if (paid := self.paid(payment_id)) is None:
+            return []
+        return [(paid.payment[:4], key) for key in ([paid.evening] if paid.evening else ["", *self.covered(paid)])]
 
 
 def _counts(evening: Evening) -> bool:

@@ -45,9 +45,7 @@ def of_book(book: Book) -> list[Statement]:
 
 def is_covered(book: Book, evening: Evening) -> bool:
     """Whether a payment over the whole book may include this evening, so that paying it alone would pay twice."""
-    order = book.evening_lineage.order
-    later = order[order.index(evening.id) :]
-    return any(not paid.evening and paid.payment.covers in later for paid in book.payments)
+    return any(evening.id in book.covered(paid) for paid in book.payments)
 
 
 def balances(book: Book) -> Balances:

@@ -61,7 +61,7 @@ def save(db: Db, kept: Kept, book: Book, browser: str) -> Kept:
             for one in new
         ],
     )
-    _add_evenings(db, kept, book, browser)
+    add_evenings(db, kept.id, [key for key in book.every_evening if key not in kept.book.every_evening], browser)
     figures, book.scorer.unsaved = book.scorer.unsaved, {}
     db.executemany(
         "INSERT OR IGNORE INTO figures VALUES (?, ?, ?)", [(kept.id, *pair) for pair in list(figures.items())]
@@ -123,18 +123,17 @@ def having(db: Db, book_ids: Sequence[int], evenings: Set[Id]) -> list[int]:
     return [key for key in book_ids if key in found]
 
 
-def _when(change: Change) -> tuple[object, ...]:
-    return change.at, change.by, change.step, change.undo
-
-
-def _add_evenings(db: Db, kept: Kept, book: Book, browser: str) -> None:
-    new = [key for key in book.every_evening if key not in kept.book.every_evening]
+def add_evenings(db: Db, book_id: int, new: Sequence[Id], browser: str) -> None:
     query = "INSERT OR IGNORE INTO evenings (book_id, uid, secret, watch_secret, starter) VALUES (?, ?, ?, ?, ?)"
     db.executemany(
-        query, [(kept.id, key, secrets.token_urlsafe(16), secrets.token_urlsafe(16), browser) for key in new]
+        query, [(book_id, key, secrets.token_urlsafe(16), secrets.token_urlsafe(16), browser) for key in new]
     )
     if new and db.execute("SELECT count(*) FROM evenings").fetchone()[0] > limits.MOST_TABLES:
         raise limits.LimitReached("tables", limits.MOST_TABLES)
+
+
+def _when(change: Change) -> tuple[object, ...]:
+    return change.at, change.by, change.step, change.undo
 
 
 def _remember(revision: str, book: Book) -> None:

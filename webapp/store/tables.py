@@ -60,8 +60,12 @@ def deleted(db: Db, kept: Kept) -> list[int]:
 
 
 def move(db: Db, table: Table, book_id: int, uid: Id) -> None:
-    """To a book that is about to be given a copy of the evening, under this id."""
+    """To a book that is about to be given a copy of the evening, under this id.
+
+    The old book keeps a row, by which an older file of the evening finds that it was taken out.
+    """
     db.execute("UPDATE evenings SET book_id = ?, uid = ? WHERE id = ?", (book_id, uid, table.id))
+    books.add_evenings(db, table.kept.id, [table.uid], table.starter)
 
 
 def set_deck(db: Db, table_id: int, deck: str) -> None:

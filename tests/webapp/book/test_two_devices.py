@@ -130,6 +130,15 @@ def test_a_payment_noted_on_both_counts_once_even_if_one_is_over_the_book(a, b):
     assert (a.balances(), codes(a, b)) == ({"Asha": 10, "Chandra": -10}, ["double"])
 
 
+@pytest.mark.parametrize("over_the_book", [False, True])
+def test_equal_payments_for_different_evenings_both_count(a, b, over_the_book):
+    a.pay("Bikash", "Asha", 10, "" if over_the_book else a.evening.id)
+    b.start()
+    b.play("Asha")
+    b.pay("Bikash", "Asha", 10, b.evening.id)
+    assert (a.take(b).balances(), codes(a)) == ({"Asha": 20, "Chandra": -20}, ["fork"])
+
+
 @pytest.mark.parametrize(("payer", "asked"), [("Bikash", ["fork"]), ("Chandra", [])])
 def test_different_payments_both_count_and_are_questioned_only_for_one_pair(a, b, payer, asked):
     a.pay("Bikash", "Asha", 4)

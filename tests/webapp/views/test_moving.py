@@ -167,6 +167,16 @@ def test_an_evening_that_is_taken_out_keeps_its_link_and_stays_out(phone, b):
     assert (give(phone, b).table, held_by(phone).balances()["Bikash"]) == (first, -10)
 
 
+def test_an_older_file_of_an_evening_that_was_taken_out_makes_no_twin(phone, b):
+    older, first = export(phone, "evening.json"), phone.table
+    b.start(day=DAY + timedelta(1))
+    give(phone, b).open(first + "book/join")
+    phone.tap("#take-out")
+    phone.tap("#preview")
+    offer(phone, older)
+    assert "nothing new" in phone.text()
+
+
 def test_a_backup_brings_back_every_book_and_the_saved_rules(app, b, tmp_path):
     other = Device()
     other.start("Dipa Elina")
