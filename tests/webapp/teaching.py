@@ -9,6 +9,7 @@ from tests.suit_photos import invented_deck, suit_cards, suit_pixels
 from vision.classes import RANKS
 from vision.training.cutting.faults import PHOTO_NAMES
 from webapp.store import database, suit_photos, tables
+from webapp.store.photo_files import PhotoStore
 
 SUITS = PHOTO_NAMES[:4]
 
@@ -24,8 +25,7 @@ def send_suit(phone, suit, jpeg=None):
 
 
 def open_teaching(phone):
-    phone.open(phone.table)
-    phone.tap("#deck")
+    phone.open(phone.table + "deck")
     phone.tap("#teach")
 
 
@@ -34,7 +34,7 @@ def store_suits(phone, folder):
     with closing(database.connect(folder / database.FILE_NAME)) as db:
         table = tables.by_secret(db, phone.table.split("/")[2])
         for suit in SUITS:
-            suit_photos.save(db, table, suit, suit_jpeg(suit), suit_jpeg(suit), ())
+            suit_photos.save(db, PhotoStore(folder), table, suit, suit_jpeg(suit), suit_jpeg(suit))
     open_teaching(phone)
 
 
