@@ -20,8 +20,8 @@ def serve(
     from marriage.qr_code import print_qr_code
     from webapp import Server, StartError
 
-    if site and not re.fullmatch(r"https?://[^\s?#]{1,200}", site):
-        refuse(f"{site!r} is not a site's address: it starts with https:// and has no ? or #")
+    if site and not re.fullmatch(r"https?://[\w.:/~%-]{1,200}", site, re.ASCII):
+        refuse(f"{site!r} is not a site's address: copy it from the browser's address bar, up to any ? or #")
     try:
         server = Server(data_folder(), host, port, site=site)
     except StartError as error:

@@ -1,6 +1,8 @@
 """A festival as a family plays it: three keepers, seven people, restarts, corrections and payments."""
 
 import random
+import re
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -48,6 +50,24 @@ def played(evenings=7, rounds=25, photographed=False, seed=0):
         _evening(rng, keeper, DAY + timedelta(night), rounds, photographed)
         book = keeper.book
     return book
+
+
+def muddled(book, seed):
+    """Its changes, as no device would make them: a few are lost, or have another's field, id or number."""
+    rng, changes = random.Random(seed), list(book.changes.values())
+    for _ in range(rng.choice([1, 2, 6])):
+        place, other = rng.randrange(len(changes)), rng.choice(changes)
+        field = rng.choice(["id", "evening", "subject", "replaces", "after", "text", "text", "text", "kind", "lost"])
+        if field == "lost":
+            del changes[place]
+            continue
+        value = (other.id, other.subject or other.id) if field in ("replaces", "after") else getattr(other, field)
+        if field == "text" and (found := list(re.finditer(r'"[^"]*"|\d+', text := changes[place].text))):
+            token = rng.choice(found)
+            others = [f'"{other.subject}"', '""', '"0"'] if token[0][0] == '"' else ["0", "9999", "9" * 13]
+            value = rng.choice([text[: token.start()] + one + text[token.end() :] for one in others] + ["null"])
+        changes[place] = replace(changes[place], **{field: value})
+    return changes
 
 
 def _evening(rng, keeper, day, rounds, photographed):

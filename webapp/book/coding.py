@@ -26,9 +26,14 @@ def framed(version: int, body: bytes) -> bytes:
     return data + hashlib.sha256(data).digest()[:_CHECK]
 
 
+def framed_size(data: bytes) -> int:
+    """As its first bytes give it."""
+    return _HEAD + int.from_bytes(data[1:_HEAD]) + _CHECK
+
+
 def unframed(version: int, data: bytes) -> bytes:
     """Every version has this frame, so that damage is never taken for a newer one."""
-    if len(data) < _HEAD + int.from_bytes(data[1:_HEAD]) + _CHECK:
+    if len(data) < framed_size(data):
         raise Refused("packet_cut")
     if not data[0] or framed(data[0], data[_HEAD:-_CHECK]) != data:
         raise Refused("packet_altered")

@@ -18,7 +18,7 @@ from webapp.words import dates, people
 
 MOST_IN_MESSAGE, MOST_IN_QR_CODE = 2_000, 1_000
 MOST_IN_LINK = 1_800
-"""The post's last lines give way to a link that holds the whole book."""
+"""The post's last lines give way to a link that holds the whole book, or its one evening."""
 
 _LEAST_A_CHANGE = 2
 """Characters. It spares a large book from being packed only to find that it does not fit."""
@@ -45,16 +45,20 @@ class Maker(NamedTuple):
     def whole(self) -> str:
         return self._address(self._standings(), _packed(self.book, tuple(self.book.every_evening)))
 
-    def within(self, most: int) -> Fitted:
-        """This evening first, and then the newest. Part of an evening would give wrong totals, so none is sent."""
+    def within(self, most: int, spare: int = MOST_IN_LINK) -> Fitted:
+        """The whole book, or else this evening and as many of the newest as fit in `spare`.
+
+        Part of an evening would give wrong totals, so none is sent.
+        """
         book, standings = self.book, self._standings()
         order = tuple(dict.fromkeys([self.evening.id, *reversed(book.every_evening)]))
 
         def address(count: int) -> str:
             sent = order[:count] if count < len(order) else tuple(book.every_evening)
-            if len(_changes(book, sent)) * _LEAST_A_CHANGE > most:
+            room = most if count in (1, len(order)) else min(most, spare)
+            if len(_changes(book, sent)) * _LEAST_A_CHANGE > room:
                 return ""
-            return found if len(found := self._address(standings, _packed(book, sent))) <= most else ""
+            return found if len(found := self._address(standings, _packed(book, sent))) <= room else ""
 
         if found := address(len(order)):
             return Fitted(found, len(book.evenings), True)
@@ -65,7 +69,7 @@ class Maker(NamedTuple):
         return Fitted(found, 0, False)
 
     def _address(self, standings: Standings, packed: bytes) -> str:
-        return self.site + link.fragment(Link(standings, self.keys, packed))
+        return self.site + link.fragment(Link(standings, self.keys, packed, link.tag(self.evening.id)))
 
     def _standings(self) -> Standings:
         """Balances over part of a book would mislead, so then there are only the evening's points."""
@@ -85,8 +89,9 @@ class Maker(NamedTuple):
 def parcel_of(opened: Link) -> Parcel:
     if not opened.packet:
         raise Refused("only_standings")
-    source = {"from": opened.standings.sender, "at": opened.standings.at, "keys": opened.keys.hex()}
-    return Parcel([packet.unpack(opened.packet)], source)
+    changes, (at, sender, *_rest) = packet.unpack(opened.packet), opened.standings
+    evening = next((one.evening for one in changes if link.tag(one.evening) == opened.evening), "")
+    return Parcel([changes], {"from": sender, "at": at, "keys": opened.keys.hex(), "evening": evening})
 
 
 def from_text(text: str) -> Parcel:

@@ -16,14 +16,15 @@
    */
 
   const app = /** @type {any} */ (window).marriage;
-  /** @type {((data: ShareData) => Promise<unknown>) | undefined} Plain HTTP and chat apps have no share sheet. */
-  const sheet = /** @type {any} */ (window).marriageHost?.share ?? navigator.share?.bind(navigator);
+  const host = /** @type {any} */ (window).marriageHost;
+  /** Plain HTTP and chat apps have none. */
+  const hasSheet = Boolean(navigator.share);
 
   /** @param {ShareData} data @returns {Promise<boolean>} False if there is no sheet for it. Closing it is a choice. */
   async function share(data) {
     try {
-      await sheet?.(data);
-      return Boolean(sheet);
+      await navigator.share(data);
+      return true;
     } catch (error) {
       return /** @type {Error} */ (error).name === "AbortError";
     }
@@ -31,6 +32,7 @@
 
   /** @param {File} file */
   async function sendFile(file) {
+    if (host) return void host.share({ files: [file] });
     if (await share({ files: [file] })) return;
     Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
   }
@@ -131,14 +133,14 @@
     const how = /** @type {Element} */ (event.target).closest("[data-share]")?.getAttribute("data-share");
     if (how === "picture" && drawn) sendFile(await drawn);
     const message = /** @type {HTMLTextAreaElement} */ (document.getElementById("message"));
-    if (how === "text" && !(sheet && (await share({ text: message.value })))) {
+    if (how === "text" && !(hasSheet && (await share({ text: message.value })))) {
       document.documentElement.classList.remove("can-share");
       app.copy(message);
     }
   });
 
-  Object.assign(app, { share, sendFile });
-  document.documentElement.classList.toggle("can-share", Boolean(sheet));
+  Object.assign(app, { sendFile });
+  document.documentElement.classList.toggle("can-share", hasSheet);
   document.addEventListener("marriage:drawn", showPicture);
   showPicture();
 })();

@@ -3,21 +3,33 @@ import { generate } from "./vendor/lean-qr.js";
 
 const page = /** @type {any} */ (window);
 
-function drawCode() {
-  const canvas = /** @type {HTMLCanvasElement | null} */ (document.querySelector("canvas[data-qr]"));
-  if (canvas) generate(canvas.dataset.qr ?? "").toCanvas(canvas, { off: [255, 255, 255] });
+/** @type {Promise<File | undefined> | undefined} Fetched ahead, since a share sheet opens only straight after a tap. */
+let file;
+
+/** @param {Element} link */
+async function fileAt(link) {
+  const response = await (page.marriageHost ?? page).fetch(link.getAttribute("href"));
+  const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
+  return name && new File([await response.text()], name, { type: "text/plain" });
 }
 
-document.addEventListener("marriage:drawn", drawCode);
-drawCode();
+function draw() {
+  const canvas = /** @type {HTMLCanvasElement | null} */ (document.querySelector("canvas[data-qr]"));
+  if (canvas) generate(canvas.dataset.qr ?? "").toCanvas(canvas, { off: [255, 255, 255] });
+  const link = document.querySelector("a[data-send-file]");
+  file = link && "share" in navigator ? fileAt(link).catch(() => undefined) : undefined;
+}
 
+document.addEventListener("marriage:drawn", draw);
+draw();
+
+// With no sheet the link downloads it. With no file it is tapped again, to show why.
 document.addEventListener("click", async (event) => {
-  const link = /** @type {Element} */ (event.target).closest("a[data-send-file]");
-  if (!link || !navigator.share) return; // then it is downloaded
+  const link = /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest("a[data-send-file]"));
+  if (!link || !file) return;
   event.preventDefault();
-  const response = await (page.marriageHost ?? page).fetch(link.getAttribute("href"));
-  const text = await response.text();
-  if (!response.ok) return page.marriage.tell(new DOMParser().parseFromString(text, "text/html").querySelector("[data-refusal]")?.textContent);
-  const name = response.headers.get("Content-Disposition").split("filename=")[1];
-  page.marriage.sendFile(new File([text], name, { type: "text/plain" }));
+  const made = await file;
+  if (made) return page.marriage.sendFile(made);
+  file = undefined;
+  link.click();
 });

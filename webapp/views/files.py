@@ -71,7 +71,7 @@ def import_file() -> Response:
     text = files.text_of(upload.read(files.MAX_BYTES + 1), name)
     if link.is_in(text) and not text.lstrip().startswith("{"):  # a title or a note may look like a link
         return receiving.receive(family_link.from_text(text), watching=not host().shared)
-    return receiving.receive(files.read(text, name))
+    return receiving.receive(files.read(text, name), watching=host().in_chat_app())
 
 
 @views.get("/arrived/<id:parcel_id>")

@@ -21,6 +21,7 @@ from webapp.store.received import Received
 from webapp.store.tables import Table
 from webapp.web import forms, links, receiving
 from webapp.web.context import current_table, db, host, open_to_watchers, own_books, writing
+from webapp.web.device import device
 from webapp.web.downloads import download
 from webapp.words import changes, dates, post
 from webapp.words.i18n import _
@@ -42,9 +43,11 @@ _STARTS_SCORES = {"home.new", "home.create"}
 @views.get(f"{_EVENING}/send")
 def send() -> str:
     table, maker = current_table(), _maker()
-    sent = maker.within(MOST_IN_LINK)
-    text = post.text(table.book, table.uid, min(post.MOST_CHARACTERS, MOST_IN_MESSAGE - len(sent.address) - 2))
-    message = f"{_cut(text, MOST_IN_MESSAGE - len(sent.address) - 2)}\n\n{sent.address}"
+    text = post.text(table.book, table.uid)
+    sent = maker.within(MOST_IN_LINK, MOST_IN_MESSAGE - _length(f"{text}\n\n"))
+    if _length(text) > (room := MOST_IN_MESSAGE - _length(f"\n\n{sent.address}")):
+        text = _cut(post.text(table.book, table.uid, room - _length(text) + len(text)), room)
+    message = f"{text}\n\n{sent.address}"
     scanned = maker.within(MOST_IN_QR_CODE)
     return render_template("sharing/send.html", table=table, message=message, sent=sent, scanned=scanned)
 
@@ -98,7 +101,8 @@ def keep_score() -> Response:
         return redirect(url_for("sharing.leave_with_book") + _handed_on(), 303)
     with writing():
         books.set_watching(db(), current_table().kept.id, False)
-    return redirect(url_for("table.show"), 303)
+    starts = forms.field("then") == "start"
+    return redirect(url_for("home.new", book=current_table().kept.id) if starts else url_for("table.show"), 303)
 
 
 @views.get("/browser")
@@ -128,6 +132,13 @@ def _note_sender(_app: object, kept: Kept, source: dict[str, Any]) -> None:
 def newest_tables() -> list[Table]:
     """One of each book that this browser keeps."""
     return [table for kept in own_books() if (table := tables.newest(db(), kept))]
+
+
+@views.app_template_global()
+def watched_table() -> Table | None:
+    """Of the book that was last opened, if this phone only watches it."""
+    latest = [] if host().shared else list(books.listed(db(), device(), owner=True))[:1]
+    return next((tables.newest(db(), kept) for key in latest if (kept := books.load(db(), key)).watching), None)
 
 
 @views.app_template_global()
@@ -178,8 +189,12 @@ def _handed_on() -> str:
     return maker._replace(site="", keys=bytes.fromhex(came.keys) if came else maker.keys).whole()
 
 
-def _cut(text: str, most: int) -> str:
+def _length(text: str) -> int:
     """Chat apps count in UTF-16, where an emoji is two."""
-    while len(text.encode("utf-16-le")) > 2 * most:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _cut(text: str, most: int) -> str:
+    while _length(text) > most:
         text = text.rpartition("\n")[0]
     return text.rstrip()

@@ -36,8 +36,13 @@ class Arrival(NamedTuple):
 
     @property
     def needs_consent(self) -> bool:
+        """One who only watches is asked once about each phone that has kept score."""
         changes_it = self.after is not self.before or len(self.here) > 1
-        return changes_it and any(not kept.watching for kept in self.here)
+        return changes_it and any(not kept.watching or self.has_new_phone for kept in self.here)
+
+    @property
+    def has_new_phone(self) -> bool:
+        return not self.after.counters.keys() <= self.before.counters.keys()
 
     def news_in_link(self, parcel: Parcel) -> str:
         """A keeper is asked before a phone is admitted, even if it brings no change."""
@@ -84,7 +89,8 @@ def accept(parcel: Parcel, *, watching: bool = False) -> Response:
             books.join(db(), kept.id, device(), watching=False)
             taken_in.send(current_app, kept=kept, source=parcel.source)
             tidy_up(kept)
-            last = tables.newest(db(), kept)
+            sent_from = parcel.source.get("evening", "") if told[-1].changes else ""
+            last = tables.in_book(db(), kept).get(sent_from) or tables.newest(db(), kept)
         inbox.drop(db(), device())
     flash(news_wording.taken_in(told))
     return redirect(url_for("table.show", secret=last.secret) if last and len(told) == 1 else url_for("home.show"), 303)

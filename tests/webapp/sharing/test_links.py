@@ -1,11 +1,13 @@
 """The family's link, below the browser."""
 
 import random
+import textwrap
 import zlib
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from itertools import count
+from urllib.parse import quote
 
 import pytest
 
@@ -13,10 +15,10 @@ from tests.webapp.family import Device
 from tests.webapp.moving import export, give, held_by, moved, offer
 from tests.webapp.phone import Phone
 from tests.webapp.scripted import ScriptedReader
-from tests.webapp.week import played
+from tests.webapp.week import muddled, played
 from webapp import create_app
 from webapp.app import build_app
-from webapp.book import coding, edits, link, statements
+from webapp.book import coding, edits, link, packet, statements
 from webapp.book.changes import Change, upgraded_id
 from webapp.book.link import Link, Row, Standings
 from webapp.book.refusal import Refused
@@ -98,6 +100,7 @@ def test_a_book_that_does_not_fit_goes_as_its_newest_evenings_and_a_file(new):
     assert 0 < len(got) < 4
     assert got == [one.id for one in book.evenings[-len(got) :]]
     assert f"room for {len(got)} evening" in keeper.text("#too-long")
+    assert "…" not in keeper.text("#message")
     watcher.open(watcher.table + "book")
     assert watcher.has("#partial")
     assert not watcher.has("[data-payer]")
@@ -137,6 +140,7 @@ def test_a_huge_family_with_long_names_still_fits(new):
 
 def test_a_watcher_sees_whose_standings_they_are_and_changes_nothing_until_they_take_over(new, asha):
     keeper = new(asha.book)
+    start = keeper.form("#start").action.removeprefix(keeper.table)
     send(keeper)
     keeper.tap(f"#who [value='{asha.id('Asha')}']")
     standings = link.read(address := send(keeper)).standings
@@ -146,7 +150,7 @@ def test_a_watcher_sees_whose_standings_they_are_and_changes_nothing_until_they_
     assert watcher.points("#totals") == {"Asha": 21, "Bikash": -4, "Chandra": -17}
     assert watcher.text("#as-of").endswith("from Asha")
     assert not watcher.has("#start")
-    assert watcher.send(replace(watcher.form("#keep"), action=watcher.table + "rounds")).status_code == 403
+    assert watcher.send(replace(watcher.form("#keep"), action=watcher.table + start)).status_code == 403
     watcher.tap(f"#who [value='{asha.id('Chandra')}']")
     assert watcher.text().startswith("Chandra: You owe Rs 17")
     assert link.read(send(watcher)).standings == standings
@@ -160,6 +164,60 @@ def test_a_watcher_sees_whose_standings_they_are_and_changes_nothing_until_they_
     assert held_by(keeper).balances() == asha.balances()
     keeper.tap("#accept")
     assert keeper.totals() == watcher.totals() == {"Asha": 11, "Bikash": 16, "Chandra": -27}
+
+
+def test_a_forwarded_link_changes_nobodys_phone_until_they_accept(new, asha):
+    address = send(keeper := new(asha.book))
+    watcher, outsider = paste(new(), address), paste(new(), address)
+    outsider.tap("#keep")
+    outsider.play_round("Chandra", Chandra=40)
+    for phone in (keeper, watcher):
+        paste(phone, send(outsider))
+        assert "not kept score in this book" in phone.text("#arrived")
+        assert held_by(phone).book.changes == asha.book.changes
+
+    watcher.tap("#accept")
+    outsider.play_round("Chandra", Chandra=1)
+    assert paste(watcher, send(outsider)).has("#keep")
+    assert watcher.totals() == outsider.totals()
+
+
+def test_a_watcher_who_starts_an_evening_is_offered_the_book(new, asha):
+    cousin = paste(new(), send(new(asha.book)))
+    cousin.open("/new")
+    cousin.tap("#keep")
+    assert not cousin.has("#keep")
+    cousin.tap("main form")
+    cousin.table = cousin.url
+    assert len(held_by(cousin).book.evenings) == 2
+
+
+def test_a_link_opens_at_its_own_table_unless_it_is_old_news(new, asha):
+    first = asha.evening
+    asha.start("Dipa Elina")
+    address = family_link.Maker(SITE, asha.book, first, 0, "", b"").whole()
+    assert set(paste(watcher := new(), address).points("#totals")) == {"Asha", "Bikash", "Chandra"}
+    assert set(paste(watcher, address).points("#totals")) == {"Dipa", "Elina"}
+
+
+def test_a_sound_link_with_nonsense_in_it_is_refused_whole_or_shown(new):
+    sound, phone, refused = played(2, 3), new(), 0
+    for seed in range(25):
+        phone.open("/")
+        before = phone.text()
+        address = link.fragment(Link(Standings(0, "", "", [], []), b"", packet.pack(muddled(sound, seed))))
+        phone.tap("#paste")
+        if phone.attempt("#pasted", link=address).status_code != 200 or phone.refusal:
+            assert phone.refusal
+            phone.open("/")
+            assert phone.text() == before
+            refused += 1
+        elif phone.has("#totals"):
+            table = phone.url
+            for page in ("book", "settle", "send"):
+                assert phone.open(table + page).status_code == 200
+            phone = new()
+    assert 0 < refused < 25
 
 
 def test_links_opened_twice_late_or_out_of_order_do_no_harm(new, asha):
@@ -183,6 +241,7 @@ def test_a_link_is_found_as_chat_apps_hand_it_over_and_a_spoilt_one_is_refused_w
     for text, cause in (
         (address[:-1], "cut short"),
         (address[:middle] + "…", "cut short"),
+        (f"{address[:-9]} Read more of this message", "cut short"),
         (address[:middle] + "AB"[address[middle] == "A"] + address[middle + 1 :], "altered"),
         (address[:-1] + "B", "altered"),
         (SITE, "no family link"),
@@ -191,18 +250,23 @@ def test_a_link_is_found_as_chat_apps_hand_it_over_and_a_spoilt_one_is_refused_w
         assert cause in paste(phone, text).refusal
     phone.open("/")
     assert not phone.has("#evenings")
-    for text in (f"[21/10, 20:15] Asha: <{address}>.", address.replace("/#b=", "/?fbclid=x%23b="), f"{address}\r\nहेर"):
+    for text in (
+        f"[21/10, 20:15] Asha: <{address}>.",
+        f"https://l.example/?u={quote(address, safe='')}&h=x",
+        f"{address}\r\nहेर",
+        "\r\n> ".join(textwrap.wrap(address, 72)) + "\nSent from my phone",
+    ):
         assert paste(phone, text).has("#totals")
 
 
 def test_any_standings_are_read_as_text_or_refused():
     sound = Standings(5, "<b>{who}", 'a"b', ["रु", "$"], [Row("=1+1", None, [Decimal("-0.25"), Decimal(0)])])
-    assert link.read(link.fragment(Link(sound, KEYS, b"packet"))) == (sound, KEYS, b"packet")
+    assert link.read(link.fragment(Link(sound, KEYS, b"packet", 7))) == (sound, KEYS, b"packet", 7)
     rng, read = random.Random(0), 0
     for _ in range(2_000):
         pieces = rng.choices(["\t", "\t", "\n", "5", "-", "NaN", "9" * 12, "\u202e", "x"], k=rng.randrange(9))
         shown = zlib.compress(("1\ta\t" * rng.randrange(2) + "".join(pieces)).encode())
-        body = (len(shown).to_bytes(2) + shown + b"\0")[: rng.choice([None, None, rng.randrange(20)])]
+        body = (len(shown).to_bytes(2) + shown + bytes(3))[: rng.choice([None, None, rng.randrange(20)])]
         with suppress(Refused):
             standings = link.read(link.MARK + link._spelt(coding.framed(link.VERSION, body))).standings
             assert link.read(link.fragment(Link(standings))).standings == standings
@@ -231,6 +295,7 @@ def test_in_a_chat_app_keeping_score_leads_to_the_real_browser_with_the_whole_bo
     assert held_by(paste(new(), way_out)).book.changes == week.changes
     phone.open(phone.table)
     assert not phone.has("#start")
+    assert new(played(1, 1), in_chat_app=True).has("#keep")
 
 
 def test_the_laptops_link_watches_on_its_wifi_and_is_pasted_anywhere_else(app, phone, new):

@@ -1,4 +1,4 @@
-// Hands the player a file or a text, through the share sheet or as a download.
+// Hands the player a file, through the share sheet or as a download.
 import { isInstalledOnIos } from "./device.js";
 
 /** @typedef {boolean | "downloaded"} Outcome False if the player closed the share sheet. A download can fail without a sign. */
@@ -20,8 +20,8 @@ export async function save(response) {
 }
 
 /**
- * Files that the share sheet will not take are downloaded, and without one a text is copied.
- * @param {ShareData} data
+ * Files that the share sheet will not take are downloaded.
+ * @param {{ files: File[] }} data
  * @returns {Promise<Outcome>}
  */
 export async function share(data) {
@@ -33,9 +33,7 @@ export async function share(data) {
     // Safari opens the sheet only just after a tap, and a large file may have taken longer than that to make.
     if (error.name === "NotAllowedError" && isInstalledOnIos()) return onAnotherTap(() => share(data));
   }
-  if (data.files?.length) return download(data.files);
-  await navigator.clipboard.writeText([data.text, data.url].filter(Boolean).join("\n"));
-  return true;
+  return download(data.files);
 }
 
 /**
