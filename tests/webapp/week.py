@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -9,6 +10,7 @@ from decimal import Decimal
 import scoring
 from tests.webapp.family import DAY, NOW, TERMS, Device
 from webapp.book import edits, statements
+from webapp.book.changes import checked
 from webapp.book.values import Cards, Part, Play, Seats
 
 NAMES = ["Prabin", "Sushila", "Bikash", "Hari Kaka", "Anjali", "Roshan", "Menuka"]
@@ -66,7 +68,8 @@ def muddled(book, seed):
             token = rng.choice(found)
             others = [f'"{other.subject}"', '""', '"0"'] if token[0][0] == '"' else ["0", "9999", "9" * 13]
             value = rng.choice([text[: token.start()] + one + text[token.end() :] for one in others] + ["null"])
-        changes[place] = replace(changes[place], **{field: value})
+        with suppress(ValueError):  # the packet's reader stops those
+            changes[place] = checked(replace(changes[place], **{field: value}))
     return changes
 
 
