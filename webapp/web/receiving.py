@@ -45,8 +45,8 @@ class Arrival(NamedTuple):
         return not self.after.counters.keys() <= self.before.counters.keys()
 
     def news_in_link(self, parcel: Parcel) -> str:
-        """A keeper is asked before a phone is admitted, even if it brings no change."""
-        said = (host().news_in_link(kept, parcel.source) for kept in self.here if not kept.watching)
+        """Nobody admits or follows a phone unasked, even if it brings no change."""
+        said = (host().news_in_link(kept, parcel.source) for kept in self.here)
         return next(filter(None, said), "")
 
 

@@ -114,9 +114,6 @@ class Circle:
     def would_admit(self, link: Invitation) -> bool:
         return link.phone not in self.trusted and (self.kept.watching or not link.forwarded)
 
-    def is_news(self, link: Invitation) -> bool:
-        return self.would_admit(link) or all(one.key != link.key for one in self.keys)
-
     def take(self, link: Invitation) -> None:
         """A watcher has opened it, or a keeper has accepted it."""
         if self.consent is None or (self.kept.watching and self.is_paused):
@@ -151,7 +148,7 @@ class Circle:
         relays.set_consent(self.db, self.kept.id, sent=True)
 
     def _link_key(self) -> str:
-        """The first is derived, so that a page can show it before anything has been stored."""
+        """The first is derived, so that a link holds good even if storage was full when it was shown."""
         if self.consent is None and self.signer.secret:
             return messages.slot(self.signer.secret, "first key", self.kept.device)
         return self.open_keys[0].key if self.open_keys and not self.is_paused else ""

@@ -50,7 +50,7 @@ class Channel:
         last = circle.last_head(circle.own)
         head = Head(last.serial + 1 if last else 1, circle.words[circle.own], closed, circle.is_paused)
         slot, created_at = self._place(["head"])
-        if slot in self._own and circle.heads[self._own[slot]][1:] == head[1:]:
+        if last and slot in self._own and circle.heads[self._own[slot]][1:] == last[1:] == head[1:]:
             return None
         return Draft(slot, created_at, messages.of_head(head))
 

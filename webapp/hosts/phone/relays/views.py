@@ -1,7 +1,8 @@
 """The page's exchange with the app, the mark, and the screen for stopping, a new link and withdrawing a phone."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import date, datetime
+from http import HTTPStatus
 from itertools import islice
 from typing import Any
 
@@ -51,12 +52,21 @@ def link_keys(kept: Kept) -> bytes:
 
 
 def news_in_link(kept: Kept, source: Mapping[str, Any]) -> str:
-    link = _invitation(source)
-    if not (link and (circle := Circle(db(), kept)).is_news(link)):
+    if not (link := _invitation(source)):
         return ""
-    if circle.would_admit(link):
-        return _("Once you accept, what that phone scores will come into this book by itself.")
-    return _("Once you accept, this book keeps in step through that link.")
+    if (circle := Circle(db(), kept)).would_admit(link):
+        return _("Once you accept, this book keeps in step with that phone: what it scores comes in by itself.")
+    is_known = kept.watching or any(one.key == link.key for one in circle.keys)
+    return "" if is_known else _("Once you accept, this book keeps in step through that link.")
+
+
+@views.after_app_request
+def _start_once_the_link_is_shown(response: Response) -> Response:
+    """Its QR code is then there for anyone to scan."""
+    if request.endpoint == "sharing.send" and response.status_code == HTTPStatus.OK and facts().relays:
+        with writing():
+            Circle(db(), current_table().kept).note_sent()
+    return response
 
 
 @views.post("/relays")
@@ -68,8 +78,6 @@ def exchange() -> dict[str, object]:
         writes, before = db().total_changes, _revisions()
         if told["signer"]:
             relays.set_signer(db(), relays.Signer(*told["signer"]))
-        for book_id in before.keys() & told["sent"]:
-            Circle(db(), books.load(db(), book_id)).note_sent()
         for book_id in relays.shared_books(db()):
             if arrivals := [incoming.Arrived(*one[1:]) for one in told["arrived"] if one[0] == book_id]:
                 refused += incoming.take_in(books.load(db(), book_id), arrivals)
@@ -79,9 +87,9 @@ def exchange() -> dict[str, object]:
         channels = islice((one for circle in circles for one in _channels(circle, told["now"])), _MOST_CHANNELS)
         return {
             "secret": relays.signer(db()).secret,
-            "channels": [_plan(one, set(told["known"]), set(told["read"])) for one in channels],
+            "channels": [_plan(one, set(told["known"]), told["read"]) for one in channels],
             "refused": refused,
-            "marks": " ".join(f"{circle.state}/{len(circle.trusted)}" for circle in circles),
+            "marks": [relays.signer(db()).public, *(f"{circle.state}/{len(circle.trusted)}" for circle in circles)],
             "stored": db().total_changes > writes,
             "changed": _revisions() != before,
         }
@@ -113,7 +121,9 @@ def change(action: str) -> Response:
 
 def _take_link(_app: Flask, kept: Kept, source: Mapping[str, Any]) -> None:
     if link := _invitation(source):
-        Circle(db(), kept).take(link)
+        if (circle := Circle(db(), kept)).state == "private":
+            flash(_("This phone now asks relays for the book's changes, and sends none of its own."))
+        circle.take(link)
 
 
 def _invitation(source: Mapping[str, Any]) -> Invitation | None:
@@ -131,14 +141,14 @@ def _channels(circle: Circle, now: int) -> Iterator[Channel]:
         yield from (one for one in channels if one.is_open or one.events or one.head())
 
 
-def _plan(channel: Channel, known: Set[str], read: Set[str]) -> dict[str, object]:
+def _plan(channel: Channel, known: Set[str], read: Sequence[object]) -> dict[str, object]:
     """Nothing is drafted until a relay has been read: it may have these changes, or say that the link is replaced."""
     circle, book_id = channel.circle, channel.circle.kept.id
-    name = f"{book_id}/{channel.topic}"
-    drafts = [*channel.pages(), *filter(None, [channel.head()])] if name in read else []
+    is_read = channel.filter() in read
+    drafts = [*channel.pages(), *filter(None, [channel.head()])] if is_read else []
     has_heard = circle.speaks or any(event.author != circle.own for event in channel.events)
     return {
-        "name": name,
+        "name": f"{book_id}/{channel.topic}",
         "book": book_id,
         "key": channel.key,
         "topic": channel.topic,
@@ -146,6 +156,7 @@ def _plan(channel: Channel, known: Set[str], read: Set[str]) -> dict[str, object
         "filter": channel.filter(),
         "events": {one.id: None if one.id in known else relays.signed(db(), book_id, one) for one in channel.events},
         "drafts": drafts,
+        "isDrafted": is_read,
         "isLive": channel.is_live,
         "isStopping": circle.is_paused,
         "isWhole": channel.is_whole and has_heard,

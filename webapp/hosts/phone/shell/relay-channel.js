@@ -14,27 +14,26 @@
  * @property {{ kinds: number[] }} filter
  * @property {Record<string, string | null>} events By id, with the JSON of those that the page does not know.
  * @property {[slot: string, createdAt: number, text: string][]} drafts
+ * @property {boolean} isDrafted Whether those are all that the app has to say, having heard a relay.
  * @property {boolean} isLive
  * @property {boolean} isStopping
  * @property {boolean} isWhole
  */
 
-/** Seconds. Another phone's event is most likely on its way from that phone. */
-const REFILL_AFTER = 3;
+/** Another phone's event is most likely on its way from that phone. */
+const REFILL_AFTER_MS = 3000;
 
 export class Channel {
   /**
    * @param {Nostr} nostr
    * @param {Plan} plan
    * @param {{ secret: Uint8Array, publicKey: string }} signer
-   * @param {number} second In milliseconds.
    */
-  constructor(nostr, plan, signer, second) {
+  constructor(nostr, plan, signer) {
     this.nostr = nostr;
     this.plan = plan;
     this.name = plan.name;
     this.signer = signer;
-    this.second = second;
     this.cipher = nostr.utils.hexToBytes(plan.cipher);
     /** @type {Map<string, { event: Event, isOwn: boolean, due: number }>} What the app has stored, by id. */
     this.held = new Map();
@@ -44,12 +43,10 @@ export class Channel {
     this.inbox = new Map();
     /** @type {Set<string>} The ids that the app could not take. */
     this.refused = new Set();
-    /** Whether the app has drafted all that it has to say, having heard a relay. */
-    this.hasDrafted = false;
   }
 
   get isSettled() {
-    return this.hasDrafted && !this.inbox.size;
+    return this.plan.isDrafted && !this.inbox.size;
   }
 
   get isWhole() {
@@ -66,7 +63,7 @@ export class Channel {
     const entries = Object.entries(plan.events).map(([id, json]) => {
       const event = known.get(id) ?? JSON.parse(json ?? "");
       const isOwn = event.pubkey === this.signer.publicKey;
-      const due = isOwn ? 0 : performance.now() + REFILL_AFTER * (1 + Math.random()) * this.second;
+      const due = isOwn ? 0 : performance.now() + REFILL_AFTER_MS * (1 + Math.random());
       if (this.isNewest(event)) this.newest.set(addressOf(event), event);
       return /** @type {const} */ ([id, this.held.get(id) ?? { event, isOwn, due }]);
     });

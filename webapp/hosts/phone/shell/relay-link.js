@@ -16,13 +16,11 @@ export class RelayLink {
    * @param {Nostr} nostr
    * @param {string} address
    * @param {() => void} onNews
-   * @param {number} second In milliseconds.
    */
-  constructor(nostr, address, onNews, second) {
+  constructor(nostr, address, onNews) {
     this.nostr = nostr;
     this.address = address;
     this.onNews = onNews;
-    this.second = second;
     /** @type {Channel[]} */
     this.channels = [];
     /** @type {Map<Channel, Reading>} */
@@ -88,7 +86,7 @@ export class RelayLink {
       if (++this.junk > MOST_JUNK) this.fail(relay, LONGEST_RETRY);
       else if (typeof message.data === "string" && message.data.length < MOST_CHARACTERS) handle(message);
     };
-    Object.assign(relay, { onclose: () => this.fail(relay), onnotice() {}, publishTimeout: PATIENCE * this.second });
+    Object.assign(relay, { onclose: () => this.fail(relay), onnotice() {}, publishTimeout: PATIENCE * 1000 });
     this.junk = 0;
     this.after("connect", PATIENCE, () => this.isOpen || this.fail(relay));
     await relay.connect().catch(() => this.fail(relay));
@@ -167,7 +165,7 @@ export class RelayLink {
     const [next] = lacking.sort((one, other) => one.due - other.due);
     if (!next) return;
     const wait = next.due - performance.now();
-    if (wait > 0) return this.after("send", wait / this.second, () => this.send());
+    if (wait > 0) return this.after("send", wait / 1000, () => this.send());
     this.isSending = true;
     const isTaken = await relay.publish(next.event).then(
       () => true,
@@ -187,8 +185,8 @@ export class RelayLink {
   backOff(id) {
     const count = (this.refused.get(id)?.count ?? 0) + 1;
     if (count === 1) this.refusals += 1;
-    this.refused.set(id, { count, until: performance.now() + Math.min(2 ** count, LONGEST_PAUSE) * this.second });
-    this.after("pause", Math.min(2 ** this.refusals / 2, LONGEST_PAUSE), () => this.send());
+    this.refused.set(id, { count, until: performance.now() + Math.min(2 ** count, LONGEST_PAUSE) * 1000 });
+    this.after("pause", Math.min(2 ** this.refusals / 2, LONGEST_RETRY), () => this.send());
   }
 
   /**
@@ -198,6 +196,6 @@ export class RelayLink {
    */
   after(name, seconds, then) {
     clearTimeout(this.timers.get(name));
-    this.timers.set(name, setTimeout(() => this.timers.delete(name) && then(), seconds * this.second));
+    this.timers.set(name, setTimeout(() => this.timers.delete(name) && then(), seconds * 1000));
   }
 }

@@ -32,8 +32,8 @@ export function keepInStep(release, fetch, onStored) {
       if (!response.ok) throw new Error(`what the relays sent was not stored (${response.status})`);
       const answer = await response.json();
       if (answer.stored) onStored(answer.changed);
-      if (answer.changed || (answer.stored && answer.marks !== marks && mark())) redraw();
-      marks = answer.marks;
+      if (answer.changed || (answer.stored && `${answer.marks}` !== marks && document.querySelector("#in-step, [data-link]"))) redraw();
+      marks = `${answer.marks}`;
       return answer;
     },
     onSteps(steps) {
@@ -43,15 +43,7 @@ export function keepInStep(release, fetch, onStored) {
     },
   });
 
-  const noteLink = () => {
-    const shown = document.querySelector("[data-starts-relays]");
-    if (shown) relays.sent.add(Number(shown.getAttribute("data-starts-relays")));
-    return shown;
-  };
-  document.addEventListener("marriage:drawn", () => {
-    if (noteLink()) relays.poke();
-    mendMark();
-  });
+  document.addEventListener("marriage:drawn", mendMark);
   document.addEventListener("marriage:page", () => relays.poke());
   for (const name of ["online", "offline"]) addEventListener(name, () => relays.wake(true));
   let hiddenAt = Date.now();
@@ -61,7 +53,6 @@ export function keepInStep(release, fetch, onStored) {
     relays.onNews();
     remember();
   });
-  noteLink();
   relays.poke();
   return relays;
 }

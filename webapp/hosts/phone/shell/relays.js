@@ -3,7 +3,7 @@ import { Channel } from "./relay-channel.js";
 import { RelayLink } from "./relay-link.js";
 
 /** @import { Nostr, Plan } from "./relay-channel.js" */
-/** @typedef {{ secret: string, channels: Plan[], refused: string[], marks: string, stored: boolean, changed: boolean }} Answer */
+/** @typedef {{ secret: string, channels: Plan[], refused: string[], marks: string[], stored: boolean, changed: boolean }} Answer */
 /** @typedef {Record<string, [isInStep: boolean | null, since: number]>} Steps By book. Null until it is known. */
 /**
  * @typedef {object} Surroundings
@@ -11,11 +11,11 @@ import { RelayLink } from "./relay-link.js";
  * @property {(told: object) => Promise<Answer>} exchange
  * @property {(steps: Steps) => void} onSteps
  * @property {Record<string, number>} lastInStep By book.
- * @property {number} [second] In milliseconds. Tests shorten it.
  */
 
-/** In seconds. A round that is on its way does not put a book out of step. */
-const [BATCH, GRACE, RETRY] = [0.05, 4, 15];
+const [BATCH_MS, RETRY_MS] = [50, 15_000];
+/** A round that is on its way does not put a book out of step. */
+const GRACE_MS = 4000;
 
 export class Relays {
   /**
@@ -24,13 +24,11 @@ export class Relays {
    */
   constructor(addresses, surroundings) {
     this.addresses = addresses;
-    this.around = { second: 1000, ...surroundings };
+    this.around = surroundings;
     /** @type {RelayLink[]} */
     this.links = [];
     /** @type {Channel[]} */
     this.channels = [];
-    /** @type {Set<number>} The books whose link has been shown. */
-    this.sent = new Set();
     /** @type {Steps} */
     this.steps = {};
     /** @type {Map<number, any>} */
@@ -44,7 +42,7 @@ export class Relays {
     if (this.isRunning) return;
     this.isRunning = true;
     while (this.isWanted) {
-      await new Promise((resolve) => setTimeout(resolve, (this.hasFailed ? RETRY : BATCH) * this.around.second));
+      await new Promise((resolve) => setTimeout(resolve, this.hasFailed ? RETRY_MS : BATCH_MS));
       this.isWanted = false;
       this.hasFailed = await this.exchange().then(
         () => false,
@@ -74,32 +72,27 @@ export class Relays {
   async exchange(signer) {
     const known = new Map(this.channels.flatMap(({ held }) => [...held].map(([id, { event }]) => [id, event])));
     const arrived = this.channels.flatMap(({ inbox }) => [...inbox.values()]);
-    const read = this.channels.filter((channel) => this.isRead(channel));
-    const sent = [...this.sent];
     const answer = await this.around.exchange({
       signer: signer ?? null,
       now: Math.floor(Date.now() / 1000),
-      sent,
       arrived,
       stopped: this.stoppedBooks(),
       known: [...known.keys()],
-      read: read.map(({ name }) => name),
+      read: this.channels.filter((channel) => this.isRead(channel)).map(({ plan }) => plan.filter),
     });
-    for (const book of sent) this.sent.delete(book);
     if (answer.secret && !answer.channels.length) return void (this.channels = []);
     const nostr = await this.around.load();
     if (!answer.secret) {
       const secret = nostr.generateSecretKey();
       return this.exchange([nostr.utils.bytesToHex(secret), nostr.getPublicKey(secret)]);
     }
-    if (!this.links.length) this.links = this.addresses.map((one) => new RelayLink(nostr, one, () => this.onNews(), this.around.second));
+    if (!this.links.length) this.links = this.addresses.map((one) => new RelayLink(nostr, one, () => this.onNews()));
     const secret = nostr.utils.hexToBytes(answer.secret);
     this.channels = answer.channels.map((plan) => {
       const old = this.channels.find(({ name }) => name === plan.name);
-      const channel = old ?? new Channel(nostr, plan, { secret, publicKey: nostr.getPublicKey(secret) }, this.around.second);
+      const channel = old ?? new Channel(nostr, plan, { secret, publicKey: nostr.getPublicKey(secret) });
       for (const [address, arrival] of channel.inbox) if (arrived.includes(arrival)) channel.inbox.delete(address);
       for (const id of answer.refused) channel.refused.add(id);
-      channel.hasDrafted = read.includes(channel);
       channel.update(plan, known);
       return channel;
     });
@@ -124,7 +117,7 @@ export class Relays {
   }
 
   onNews() {
-    const hasWork = this.channels.some((channel) => channel.inbox.size || (!channel.hasDrafted && this.isRead(channel)));
+    const hasWork = this.channels.some((channel) => channel.inbox.size || (!channel.plan.isDrafted && this.isRead(channel)));
     if (hasWork || this.stoppedBooks().length) this.poke();
     for (const link of this.links) link.send();
     const live = this.channels.filter(({ plan }) => plan.isLive);
@@ -139,7 +132,7 @@ export class Relays {
    * @param {boolean} isInStep
    */
   mark(book, isInStep) {
-    const { lastInStep, second } = this.around;
+    const { lastInStep } = this.around;
     const [was] = (this.steps[book] ??= [null, 0]);
     /** @type {(step: Steps[string]) => void} */
     const set = (step) => {
@@ -150,7 +143,7 @@ export class Relays {
     if (isInStep || (was && !this.graces.has(book))) lastInStep[book] = Math.max(...this.links.map(({ heardAt }) => heardAt));
     if (isInStep) set([true, Date.now()]);
     else if (was !== false && !this.graces.has(book)) {
-      this.graces.set(book, setTimeout(set, GRACE * second, [false, lastInStep[book] ?? 0]));
+      this.graces.set(book, setTimeout(set, GRACE_MS, [false, lastInStep[book] ?? 0]));
     }
   }
 }
