@@ -29,7 +29,6 @@ _MOST_BOOKS, _MOST_CLOSED, _MOST_CHANNELS = 4, 2, 16
 def register(app: Flask) -> None:
     app.register_blueprint(views)
     app.extensions["csrf"].exempt(exchange)  # on a phone, only the page itself can reach the app
-    receiving.taken_in.connect(_take_link, app)
 
 
 @views.app_template_global()
@@ -119,7 +118,8 @@ def change(action: str) -> Response:
     return redirect(url_for("relays.show"), 303)
 
 
-def _take_link(_app: Flask, kept: Kept, source: Mapping[str, Any]) -> None:
+@receiving.taken_in.connect
+def _take_link(_app: object, kept: Kept, source: Mapping[str, Any]) -> None:
     if link := _invitation(source):
         if (circle := Circle(db(), kept)).state == "private":
             flash(_("This phone now asks relays for the book's changes, and sends none of its own."))
