@@ -13,7 +13,7 @@ from webapp.store import damage
 from webapp.store.database import connect
 
 Kind = Literal["backup", "upgraded", "replaced"]
-"""The scores as they were before an upgrade can be restored like any backup. A file that a restore replaced cannot."""
+"""The scores as they were before an upgrade or a restore are backups like any other, but are not thinned out."""
 
 KEPT_FOR = timedelta(days=30)
 
@@ -37,14 +37,10 @@ class Backups:
     def __init__(self, score_file: Path) -> None:
         self.score_file, self.folder = score_file, score_file.with_name("backups")
 
-    def every(self) -> list[Backup]:
-        """Newest first."""
+    def newest_first(self) -> list[Backup]:
         names = ((path, _NAME.fullmatch(path.name)) for path in self.folder.glob("*"))
         found = (Backup(int(name[2]), datetime.fromisoformat(name[3]), name[1], path) for path, name in names if name)
         return sorted(found, reverse=True)
-
-    def newest_first(self) -> list[Backup]:
-        return [one for one in self.every() if one.kind != "replaced"]
 
     def is_behind(self) -> bool:
         """A backup bears the time at which the score file had last changed, so the clock decides nothing."""
@@ -66,14 +62,15 @@ class Backups:
 
     def rotate(self, now: datetime) -> None:
         """Only while the score file is sound. The clock may be wrong, so age counts after some days of play by it."""
-        recent = [one for one in self.every() if abs(now - one.made) <= KEPT_FOR]
-        kept = {*recent[:_NEWEST_KEPT], *self.newest_first()[:1], *(one for one in recent if one.kind != "backup")}
+        every = self.newest_first()
+        recent = [one for one in every if abs(now - one.made) <= KEPT_FOR]
+        kept = {*every[:1], *recent[:_NEWEST_KEPT], *(one for one in recent if one.kind != "backup")}
         for period, count in _PERIODS_KEPT.items():
             last_of_each: dict[float, Backup] = {}
             for backup in recent:
                 last_of_each.setdefault(backup.made.timestamp() // period.total_seconds(), backup)
             kept.update(list(last_of_each.values())[:count])
-        for backup in set(self.every()) - kept:
+        for backup in set(every) - kept:
             days_since = {one.made.date() for one in recent if one.number > backup.number}
             if backup in recent or len(days_since) >= _DAYS_TO_TRUST_THE_CLOCK:
                 self._delete(backup)
@@ -82,10 +79,10 @@ class Backups:
         """Leaves one backup, of the scores as they are, so that nothing that was deleted is in any."""
         if damage.is_damaged(self.score_file):
             raise damage.Damaged("its backups are still needed")
-        for backup in set(self.every()) - set(self.newest_first()[:1]):  # first, as the disk may be full
+        for backup in self.newest_first()[1:]:  # first, as the disk may be full
             self._delete(backup)
         self.make(now)
-        for backup in self.every()[1:]:
+        for backup in self.newest_first()[1:]:
             self._delete(backup)
 
     @contextmanager
@@ -105,7 +102,7 @@ class Backups:
             path.unlink(missing_ok=True)
 
     def next_name(self, kind: Kind, now: datetime) -> Backup:
-        number = 1 + max((one.number for one in self.every()), default=0)
+        number = 1 + max((one.number for one in self.newest_first()), default=0)
         made = now.astimezone(UTC).replace(microsecond=0)
         return Backup(number, made, kind, self.folder / f"{kind}-{number}-{made:%Y%m%dT%H%M%SZ}.sqlite3")
 

@@ -16,6 +16,7 @@ from webapp.web import forms, receiving
 from webapp.web.context import current_table, db, host, own_books, own_rule_sets
 from webapp.web.device import device
 from webapp.web.downloads import download
+from webapp.web.upkeep import upkeep
 from webapp.words import news
 from webapp.words.i18n import _
 
@@ -55,7 +56,9 @@ def book_csv() -> Response:
 
 @views.get("/backup")
 def backup() -> str:
-    return render_template("backup.html", has_books=bool(own_books()))
+    upkeep().back_up()
+    backups = upkeep().backups.newest_first() if host().is_owner() else []
+    return render_template("backup.html", has_books=bool(own_books()), backups=backups)
 
 
 @views.get("/backup.json")

@@ -31,10 +31,8 @@ def _only_the_owner() -> tuple[str, int] | None:
 
 @views.get("/")
 def show() -> str:
-    upkeep().back_up()
-    backups, is_sound = upkeep().backups, not upkeep().damaged
-    every = [books.load(db(), key) for key in books.listed(db(), device(), owner=True)] if is_sound else []
-    used = photos.used(db()) if is_sound else {}
+    backups, used = upkeep().backups, photos.used(db())
+    every = [books.load(db(), key) for key in books.listed(db(), device(), owner=True)]
     evenings = (table for kept in reversed(every) for table in tables.in_book(db(), kept).values())
     sizes = {
         "scores": _size([backups.score_file]),
@@ -45,7 +43,6 @@ def show() -> str:
         "storage.html",
         books=[(kept, tables.newest(db(), kept)) for kept in every],
         evenings=[(table, used[table.id]) for table in evenings if table.id in used],
-        backups=backups.newest_first(),
         sizes=sizes,
     )
 
@@ -67,8 +64,9 @@ def erase(book_id: int) -> Response:
 
 @views.get("/backups/<id:number>")
 def confirm(number: int) -> str:
-    backup = _numbered(number)
-    return render_template("restore.html", backup=backup, held=restoring.contents(backup), restores=upkeep().restores)
+    backup, keeper = _numbered(number), upkeep()
+    held = restoring.contents(backup)
+    return render_template("restore.html", backup=backup, held=held, restores=keeper.restores, damaged=keeper.damaged)
 
 
 @views.post("/backups/<id:number>")

@@ -90,7 +90,8 @@ def _damaged(error: Exception) -> ResponseReturnValue:
     close_db()
     keeper, owner = upkeep(), host().is_owner()
     keeper.note_damage(error)
-    page = render_template("damaged.html", owner=owner, last=keeper.last_sound_backup(), restores=keeper.restores)
+    last, backups = keeper.last_sound_backup(), keeper.backups.newest_first()
+    page = render_template("damaged.html", owner=owner, last=last, backups=backups, restores=keeper.restores)
     return page, HTTPStatus.SERVICE_UNAVAILABLE
 
 

@@ -55,8 +55,6 @@ def restore(backups: Backups, backup: Backup | None, now: datetime) -> Path:
     path, store = backups.score_file, PhotoStore(backups.score_file.parent)
     with backups.draft() as draft:
         _fill(draft, backup, path, store)
-        if not database.is_older(path) and not damage.is_damaged(path) and backups.is_behind():
-            backups.make(now)
         set_aside = backups.next_name("replaced", now).path
         with closing(database.connect(draft)) as db, db:
             db.execute("BEGIN")
@@ -72,9 +70,9 @@ def restore(backups: Backups, backup: Backup | None, now: datetime) -> Path:
 def _fill(draft: Path, backup: Backup | None, present: Path, store: PhotoStore) -> None:
     from webapp.upgrade import folders
 
-    pictures = folders.save_pictures(present, store) if database.is_older(present) else {}
+    pictures = folders.save_pictures(present, store) if database.is_older(present) else None
     if backup and database.is_older(backup.path):
-        folders.build(backup.path, draft, store, pictures)
+        folders.build(backup.path, draft, store, pictures or folders.save_pictures(backup.path, store))
     elif backup:
         shutil.copyfile(backup.path, draft)
     database.prepare(draft)

@@ -40,7 +40,7 @@ class Upkeep:
     @property
     def restores(self) -> int:
         """Changes with every restore, by this process or by the command, and can be read from no damaged file."""
-        return max((one.number for one in self.backups.every() if one.kind == "replaced"), default=0)
+        return max((one.number for one in self.backups.newest_first() if one.kind == "replaced"), default=0)
 
     @property
     def damaged(self) -> bool:

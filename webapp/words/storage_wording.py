@@ -9,6 +9,8 @@ from webapp.words.i18n import _, digits, ngettext
 def made(backup: Backup) -> str:
     local = backup.made.astimezone()
     time = f"{wording.day(local.date())}, {digits(f'{local:%H:%M:%S}')}"
+    if backup.kind == "replaced":
+        return _("{time}, before a restore", time=time)
     return _("{time}, before the upgrade", time=time) if backup.kind == "upgraded" else time
 
 

@@ -134,12 +134,13 @@ def test_phones_go_on_where_they_were(tmp_path):
     player.table = f"/t/{SECRETS['Photos']}/"
     before = player.totals()
     player.tap("#start")
-    player.tap("#score")  # the carpet that had been dealt out
+    player.tap("#carpet")  # it had been dealt out
+    player.tap("#score")
     gained = {name: points - before[name] for name, points in player.totals().items()}
     assert gained == {"Asha": 0, "Bikash": 39, "Chandra": -12, "Dipa": -27}
 
     player.open(f"{player.table}rounds/2")
-    player.tap("form[action$='/edit']")
+    player.tap("a[href*='/drafts/']")
     player.tap("#score")  # the edit that lay open, with 14 maal for 4
     assert player.totals()["Dipa"] == before["Dipa"] - 27 + 3 * 10
     assert player.open(f"{player.table}log").status_code == 200

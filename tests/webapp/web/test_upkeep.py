@@ -139,7 +139,7 @@ def test_with_no_backup_the_file_can_be_set_aside(played, tmp_path):
     owner = offered(laptop(create_app(tmp_path)))
     owner.tap("#empty")
     assert owner.start_evening().totals() == dict.fromkeys(ONE_ROUND, 0)
-    assert [path.read_bytes() for path in tmp_path.glob("backups/replaced-*")] == [damaged]
+    assert [path.read_bytes() for path in tmp_path.glob("backups/replaced-*.sqlite3")] == [damaged]
 
 
 def test_a_damaged_backup_is_passed_over(app, played, tmp_path):
@@ -164,10 +164,10 @@ def test_a_deleted_evening_can_be_brought_back_and_the_restore_taken_back(app, p
     owner.tap("#restore")
     assert (owner.totals(), later.open(later.table).status_code) == (ONE_ROUND, 404)
 
-    replaced = app.extensions["upkeep"].restores
-    owner.open("/storage/")
-    numbers = [int(link["href"].split("/")[-1]) for link in owner.page.select("#backups a")]
-    owner.open(f"/storage/backups/{next(number for number in numbers if number < replaced)}")
+    for maal in range(3):  # more backups than are kept of one minute
+        owner.play_round(Asha=maal)
+    owner.open("/backup")
+    owner.tap("#backups a:-soup-contains('before a restore')")
     owner.tap("#restore")
     assert photo_of_first_hand(later).content.startswith(b"\xff\xd8")
 
@@ -188,7 +188,7 @@ def test_what_is_deleted_leaves_the_score_file_at_once_and_the_backups_on_reques
 
     owner = laptop(app)
     owner.open("/backup")
-    owner.tap("a[href='/storage/']")
+    owner.tap("#space")
     owner.tap("#forget")
     assert holders(b"Zebedee") == set()
 
