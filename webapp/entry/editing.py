@@ -11,9 +11,9 @@ from vision.options import ReadOptions
 from webapp.book.figures import maal_cards
 from webapp.book.refusal import Missing, Outdated, Refused
 from webapp.entry import counting, review
-from webapp.entry.carpet.spread import Spread
+from webapp.entry.carpet.layout import Layout
 from webapp.entry.draft import Draft, Entry
-from webapp.entry.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard, Place
+from webapp.entry.hand import MAX_CARDS, MAX_PHOTOS, Hand, HeldCard, PhotoPoint
 from webapp.entry.proposals import proposal
 
 
@@ -62,9 +62,9 @@ class Seat:
         if earlier is None or (choice == "add" and not counting.is_second_photo(self.entry)):
             raise Outdated("worth_changed")
         if choice == "keep" and hand.is_pile:
-            return Spread(self.draft).with_piles({self.entry.player.id: None})
+            return Layout(self.draft).with_piles({self.entry.player.id: None})
         if choice == "keep" and earlier.is_pile:
-            return Spread(self.typed(None)).with_piles({self.entry.player.id: earlier})
+            return Layout(self.typed(None)).with_piles({self.entry.player.id: earlier})
         seat = Seat(self.draft.with_entry(entry := replace(self.entry, earlier=None)), entry)
         if choice == "replace":
             return seat.draft
@@ -103,7 +103,7 @@ class Seat:
     def with_card(self, card: Card) -> Draft:
         return self._with(self.hand.with_added(card))
 
-    def pointed(self, card_id: int, place: Place) -> Draft:
+    def pointed(self, card_id: int, place: PhotoPoint) -> Draft:
         if place.photo_id not in (photo.id for photo in self.hand.photos):
             raise Missing("no_photo")
         return self._with(self.hand.with_place(self.held(card_id), place))
@@ -143,7 +143,7 @@ class Seat:
         if len(hand.cards) > max(MAX_CARDS, len(entry.hand.cards) if entry.hand else 0):
             raise Refused("too_many_cards", n=len(hand.cards))
         if hand.is_pile and self.draft.carpet:
-            return Spread(self.draft).edited(entry, hand)
+            return Layout(self.draft).edited(entry, hand)
         if not entry.told and entry.status in ("seen", "dubli"):
             in_dublis = hand.photos and proposal(hand, self.draft.tiplu).status == "dubli"
             entry = replace(entry, status="dubli" if in_dublis else "seen")

@@ -46,7 +46,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Place:
+class PhotoPoint:
     """A point on a photo, in fractions of its width and height."""
 
     photo_id: int
@@ -66,7 +66,7 @@ class HeldCard:
     doubtful: bool = False
     sighting: Sighting | None = None
     checked: bool = False
-    place: Place | None = None
+    place: PhotoPoint | None = None
 
     @property
     def photo_id(self) -> int | None:
@@ -117,6 +117,10 @@ class Hand:
     def is_pile(self) -> bool:
         return any(photo.carpet for photo in self.photos)
 
+    @property
+    def was_misread(self) -> bool:
+        return bool(self.photos) and any(not held.sighting or held.sighting.card != held.card for held in self.cards)
+
     @classmethod
     def photographed(cls, photo_id: int, width: int, height: int, reading: Reading) -> Self:
         held = tuple(
@@ -151,10 +155,10 @@ class Hand:
         photos = tuple(photo for photo in self.photos if photo.id != photo_id)
         return replace(self, photos=photos).only(lambda held: held.photo_id != photo_id)
 
-    def with_place(self, held: HeldCard, place: Place) -> Self:
+    def with_place(self, held: HeldCard, place: PhotoPoint) -> Self:
         return replace(self, cards=tuple(replace(one, place=place) if one == held else one for one in self.cards))
 
-    def with_added(self, *cards: Card, place: Place | None = None) -> Self:
+    def with_added(self, *cards: Card, place: PhotoPoint | None = None) -> Self:
         added = [HeldCard(card_id, card, place=place) for card_id, card in enumerate(cards, self._next_id())]
         return self.holding([*self.cards, *added])
 
@@ -206,7 +210,7 @@ def _to_json(value: object) -> object:
 
 
 def _held_from(data: dict[str, Any]) -> HeldCard:
-    return _build(HeldCard, data, card=CARDS.__getitem__, sighting=_sighting_from, place=lambda at: Place(**at))
+    return _build(HeldCard, data, card=CARDS.__getitem__, sighting=_sighting_from, place=lambda at: PhotoPoint(**at))
 
 
 def _sighting_from(data: dict[str, Any]) -> Sighting:

@@ -9,7 +9,7 @@ from scoring import Rules
 from vision.results import Regrouping
 from webapp.entry.draft import Carpet, Draft, Entry, TablePlayer
 from webapp.entry.hand import CARDS, hand_from_dict, hand_to_json
-from webapp.entry.sharing import Taps, Undo
+from webapp.entry.revisions import TapLog, Undo
 
 FORMAT = 1
 _PLAIN = ("multiplier", "proposed", "clockwise", "based_on")
@@ -24,14 +24,14 @@ def draft_from_json(text: str) -> Draft:
     return _from_dict(json.loads(text))
 
 
-def taps_to_json(taps: Taps) -> str:
+def taps_to_json(taps: TapLog) -> str:
     return hand_to_json(vars(taps) | {"undo": taps.undo and vars(taps.undo) | {"before": _to_dict(taps.undo.before)}})
 
 
-def taps_from_json(text: str) -> Taps:
+def taps_from_json(text: str) -> TapLog:
     data = json.loads(text)
     undo = data.get("undo") and Undo(**data["undo"] | {"before": _from_dict(data["undo"]["before"])})
-    return Taps(data.get("marks", {}), tuple(data.get("keys", ())), undo)
+    return TapLog(data.get("marks", {}), tuple(data.get("keys", ())), undo)
 
 
 def _to_dict(draft: Draft) -> dict[str, object]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from scoring import Card, Status
 from webapp.book.refusal import Outdated, Refused
 from webapp.entry import counting
-from webapp.entry.carpet.spread import Spread
+from webapp.entry.carpet.layout import Layout
 from webapp.entry.draft import Carpet, Draft
 from webapp.entry.hand import Hand, ReadPhoto
 
@@ -19,10 +19,10 @@ def set_tiplu(draft: Draft, tiplu: Card) -> Draft:
     if tiplu == draft.tiplu:
         return draft
     entries = (counting.unconfirmed(entry, "tiplu") if draft.tiplu else entry for entry in draft.entries)
-    spread = Spread(replace(draft, tiplu=tiplu, entries=tuple(entries)))
+    layout = Layout(replace(draft, tiplu=tiplu, entries=tuple(entries)))
     # Other cards are wild now, so another pile may be the one that melds.
-    piles = {pile.owner.player.id: pile.hand for pile in spread.hands if pile.owner}
-    return spread.with_piles({**piles}) if piles else spread.draft
+    piles = {pile.owner.player.id: pile.hand for pile in layout.hands if pile.owner}
+    return layout.with_piles({**piles}) if piles else layout.draft
 
 
 def set_winner(draft: Draft, player_id: int) -> Draft:
@@ -59,10 +59,13 @@ def set_fouls(draft: Draft, player_id: int, fouls: int) -> Draft:
 
 
 def bad_show(draft: Draft, player_id: int) -> Draft:
-    """A foul, and the round has no winner yet. Play goes on, so the hand is no longer the one that was shown."""
+    """A foul, and the round has no winner yet. Play goes on, so the cards that were shown are no longer the hands."""
     entry = draft.entry(player_id)
     if entry.player != draft.winner:
         raise Outdated("worth_changed")
+    if entry.has_pile:
+        draft = Layout(draft).cleared()
+    entry = draft.entry(player_id)
     fouled = replace(entry, fouls=min(entry.fouls + 1, MAX_FOULS), hand=None, earlier=None, was_unseen=False)
     return replace(draft.with_entry(fouled), winner=None)
 
@@ -77,4 +80,4 @@ def add_carpet(draft: Draft, photo_id: int, read: ReadPhoto) -> Draft:
     """It takes the place of an earlier photo of the table, and of the hands that came from that."""
     if not read.reading.bearings:
         raise Refused("empty_carpet")
-    return replace(Spread(draft).cleared() if draft.carpet else draft, carpet=Carpet.of(photo_id, read))
+    return replace(Layout(draft).cleared() if draft.carpet else draft, carpet=Carpet.of(photo_id, read))

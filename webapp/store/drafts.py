@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from webapp.entry.draft import Draft
-from webapp.entry.sharing import Taps
+from webapp.entry.revisions import TapLog
 from webapp.entry.stored import draft_from_json, draft_to_json, taps_from_json, taps_to_json
 from webapp.store.database import Db
 
@@ -13,12 +13,12 @@ MOST_COUNTS = 50
 _PHOTOGRAPHED = """instr(draft, '"width"')"""
 
 
-def by_id(db: Db, evening_id: int, draft_id: int) -> tuple[Draft, Taps] | None:
+def by_id(db: Db, evening_id: int, draft_id: int) -> tuple[Draft, TapLog] | None:
     row = db.execute("SELECT * FROM drafts WHERE id = ? AND evening_id = ?", (draft_id, evening_id)).fetchone()
     return (_draft(row), taps_from_json(row["taps"])) if row else None
 
 
-def count_of(db: Db, device: str) -> tuple[Draft, Taps] | None:
+def count_of(db: Db, device: str) -> tuple[Draft, TapLog] | None:
     """The one hand that a phone may count for itself. No other phone can read it."""
     row = db.execute("SELECT * FROM drafts WHERE device = ?", (device,)).fetchone()
     return (_draft(row), taps_from_json(row["taps"])) if row else None
@@ -52,13 +52,13 @@ def revisions(db: Db, evening_id: int) -> list[tuple[int, int]]:
     return [(draft_id, revision) for draft_id, revision in db.execute(query, (evening_id,))]
 
 
-def add(db: Db, draft: Draft, taps: Taps, *, evening_id: int | None = None, device: str | None = None) -> Draft:
+def add(db: Db, draft: Draft, taps: TapLog, *, evening_id: int | None = None, device: str | None = None) -> Draft:
     query = "INSERT INTO drafts (evening_id, device, state, round_uid, taps, draft) VALUES (?, ?, ?, ?, ?, ?)"
     row = evening_id, device, draft.state, draft.round_uid, taps_to_json(taps), draft_to_json(draft)
     return replace(draft, id=db.execute(query, row).lastrowid or 0, revision=0)
 
 
-def save(db: Db, draft: Draft, taps: Taps) -> None:
+def save(db: Db, draft: Draft, taps: TapLog) -> None:
     db.execute(
         "UPDATE drafts SET state = ?, round_uid = ?, revision = ?, taps = ?, draft = ? WHERE id = ?",
         (draft.state, draft.round_uid, draft.revision, taps_to_json(taps), draft_to_json(draft), draft.id),

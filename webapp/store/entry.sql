@@ -9,7 +9,7 @@ CREATE TABLE drafts (
     device TEXT UNIQUE,                -- whose own count it is
     touched TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     revision INTEGER NOT NULL DEFAULT 0,
-    taps TEXT NOT NULL DEFAULT '{}',   -- JSON: webapp.entry.sharing.Taps
+    taps TEXT NOT NULL DEFAULT '{}',   -- JSON: webapp.entry.revisions.TapLog
     draft TEXT NOT NULL                -- JSON: webapp.entry.stored
 );
 CREATE INDEX drafts_by_round ON drafts (evening_id, round_uid);

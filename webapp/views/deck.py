@@ -13,6 +13,7 @@ from vision import Reading
 from vision.decks import LONGEST_NAME, USUAL, DeckError, TaughtDeck, checked_name, deck_file
 from vision.decks.memory import Memory
 from vision.decks.summary import cards_of, topics
+from webapp.book.refusal import Forbidden, Refused
 from webapp.entry.draft import Draft
 from webapp.entry.editing import Seat
 from webapp.entry.rereading import open_hands, read_again
@@ -23,7 +24,6 @@ from webapp.web import drafting, forms, photographing
 from webapp.web.context import current_table, db, host, photo_store, shelf, writing
 from webapp.web.device import device
 from webapp.web.forms import field
-from webapp.web.refusal import Refusal
 from webapp.words import deck_wording
 from webapp.words.i18n import _, ngettext
 
@@ -143,7 +143,7 @@ def forget() -> Response:
 @views.post("/deck/remove")
 def remove() -> Response:
     if not host().is_owner():
-        raise Refusal(_("A deck can be removed only on the computer that keeps the score."))
+        raise Forbidden("not_deck_owner")
     if current_table().deck == field("deck"):
         _pick("")
     if shelf().has(field("deck")):
@@ -170,7 +170,7 @@ def import_deck() -> Response:
         parsed = deck_file.parse_deck(upload.read(deck_file.MAX_BYTES + 1))
         deck = deck_file.import_deck(shelf(), parsed, host().check_models)
     except deck_file.DeckFileError as error:
-        raise Refusal(f"{upload.filename}: {deck_wording.file_fault(error)}") from error
+        raise Refused("bad_file", why=f"{upload.filename}: {deck_wording.file_fault(error)}") from error
     play_with(deck)
     flash(_("This table now plays with {name}.", name=deck.name))
     return _to_deck()
@@ -180,7 +180,7 @@ def import_deck() -> Response:
 def export_hands() -> Response:
     table = current_table()
     if not any(labelled_hands.confirmed_hands(db(), table)):
-        raise Refusal(_("No photographed hand has been confirmed yet."))
+        raise Refused("no_hands")
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in labelled_hands.files(db(), photo_store(), table):

@@ -15,8 +15,8 @@ from webapp.book.refusal import Refused
 from webapp.entry import counting, following, review, taps
 from webapp.entry.draft import Draft
 from webapp.entry.editing import Seat
-from webapp.entry.hand import CARDS, Hand, HeldCard, Place
-from webapp.entry.sharing import OTHER_TIPLU, Undoable
+from webapp.entry.hand import CARDS, Hand, HeldCard, PhotoPoint
+from webapp.entry.revisions import OTHER_TIPLU, Undoable
 from webapp.store import drafts
 from webapp.views import carpet
 from webapp.views.round import to_round, what_changed
@@ -79,7 +79,7 @@ def upload() -> Response:
             raise Refused("same_photo")
         return now.with_photo(Hand.photographed(photo_id, read.width, read.height, read.reading), how)
 
-    return _to(photographing.keep(g.round_id, read, with_photo, _dropping(seat) if how == "replace" else None))
+    return _to(photographing.keep(g.round_id, read, with_photo, _undoable(drops=how == "replace")))
 
 
 @counts.get("/count/photos/<id:photo_id>")
@@ -164,7 +164,7 @@ def point(card_id: int) -> Response:
     photo_id, (x, y) = request.form.get("photo", type=int), (request.form.get(axis, type=float) for axis in "xy")
     if photo_id is None or x is None or y is None or not (0 <= x <= 1 and 0 <= y <= 1):
         abort(400)
-    return _to(_change(lambda seat: seat.pointed(card_id, Place(photo_id, round(x, 4), round(y, 4)))))
+    return _to(_change(lambda seat: seat.pointed(card_id, PhotoPoint(photo_id, round(x, 4), round(y, 4)))))
 
 
 @_route("GET", "/add/<any(card, tunnela):what>")
@@ -215,15 +215,15 @@ def _has_cards(seat: Seat) -> bool:
     return seat.entry.hand is not None and seat.entry.hand.source != "typed"
 
 
-def _dropping(seat: Seat) -> Undoable:
-    return ("hand", g.player_id) if _has_cards(seat) and "secret" in g else None
+def _undoable(*, drops: bool) -> Undoable:
+    """A tap that `drops` cards can be undone, and so can each step on the carpet."""
+    if request.args.get("then") == "carpet":
+        return "step", None
+    return ("hand", g.player_id) if drops and "secret" in g else None
 
 
 def _change(edit: Callable[[Seat], Draft], relies_on: Collection[str] = (), *, drops: bool = False) -> Draft:
-    """A tap that `drops` cards can be undone, and so can each step on the carpet."""
-    undoable = _dropping(_seat(drafting.find(g.round_id))) if drops else None
-    undoable = ("step", None) if request.args.get("then") == "carpet" else undoable
-    return drafting.change(g.round_id, lambda draft: edit(_seat(draft)), relies_on, undoable)
+    return drafting.change(g.round_id, lambda draft: edit(_seat(draft)), relies_on, _undoable(drops=drops))
 
 
 def _shown(*, to_change: bool = True) -> Seat:

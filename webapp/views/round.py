@@ -12,12 +12,12 @@ from webapp.book import edits
 from webapp.book.evening import Round
 from webapp.book.refusal import Missing, Outdated, Refused
 from webapp.book.tap import Tap
-from webapp.entry import counting, following, plays, sharing, taps
+from webapp.entry import counting, following, plays, revisions, taps
 from webapp.entry.carpet import questions
 from webapp.entry.draft import Draft
 from webapp.entry.overview import overview, short_names
 from webapp.entry.review import review
-from webapp.entry.sharing import EVERYTHING, Taps, Undo
+from webapp.entry.revisions import EVERYTHING, TapLog, Undo
 from webapp.store import drafts
 from webapp.web import drafting, forms, photographing
 from webapp.web.acting import act
@@ -47,11 +47,11 @@ def start() -> Response:
             raise Outdated("ended")
         if (draft := drafts.newest(db(), table.id)) is None or draft.state != "open":
             blank = replace(_blank(draft), based_on=draft.round_uid if draft else None)
-            draft = drafts.add(db(), blank, Taps(), evening_id=table.id)
+            draft = drafts.add(db(), blank, TapLog(), evening_id=table.id)
         before = None if draft.is_begun else table.book.thing("round", table.uid, draft.based_on or "")
         if before and before.current.is_none and (kept := drafts.scored_as(db(), table.id, draft.based_on or "")):
             drafts.delete(db(), draft.id)
-            draft = drafts.add(db(), replace(kept[0], state="open", round_uid=None), Taps(), evening_id=table.id)
+            draft = drafts.add(db(), replace(kept[0], state="open", round_uid=None), TapLog(), evening_id=table.id)
         return to_round(draft.id)
 
 
@@ -63,7 +63,7 @@ def edit(number: int) -> Response:
         if table.evening.ended or played.play.removed:
             raise Outdated("ended" if table.evening.ended else "removed")
         draft = next((one for one in drafts.unscored(db(), table.id) if one.round_uid == played.id), None)
-        draft = draft or drafts.add(db(), replace(_as_draft(played), state="editing"), Taps(), evening_id=table.id)
+        draft = draft or drafts.add(db(), replace(_as_draft(played), state="editing"), TapLog(), evening_id=table.id)
         return to_round(draft.id)
 
 
@@ -128,7 +128,7 @@ def vouch(round_id: int) -> Response:
 
 @views.post(f"{_DRAFT}/undo")
 def undo(round_id: int) -> Response:
-    change(round_id, lambda draft: sharing.undone(draft, g.taps.undo))
+    change(round_id, lambda draft: revisions.undone(draft, g.taps.undo))
     return redirect(forms.own_path(field("back"), url_for("round.show", round_id=round_id)), 303)
 
 
@@ -146,8 +146,8 @@ def discard(round_id: int) -> Response:
             draft = change(round_id, lambda draft: draft, [EVERYTHING])
             drafts.delete(db(), round_id)
             if draft.state == "open":
-                back = Undo("discarded", None, sharing.every_part(draft), draft) if draft.is_begun else None
-                drafts.add(db(), _blank(draft), Taps(undo=back), evening_id=current_table().id)
+                back = Undo("discarded", None, revisions.every_field(draft), draft) if draft.is_begun else None
+                drafts.add(db(), _blank(draft), TapLog(undo=back), evening_id=current_table().id)
             g.taught = True
     return redirect(url_for("table.show"), 303)
 
@@ -174,12 +174,12 @@ def page(draft: Draft, as_if: Draft | None = None) -> dict[str, Any]:
 def what_changed(draft: Draft) -> ResponseReturnValue:
     """Only the rows that have changed since the script last drew, if nothing else has; or else the whole page."""
     drew, now = Stamp.posted("drew"), drafting.stamped()
-    since = [part for part, (revision, _tab) in g.taps.marks.items() if revision > drew.revision]
-    in_rows = all(part == "winner" or part.endswith(("/hand", "/status")) for part in since)
+    since = [name for name, (revision, _tab) in g.taps.marks.items() if revision > drew.revision]
+    in_rows = all(name == "winner" or name.endswith(("/hand", "/status")) for name in since)
     if drew[1:] != now[1:] or not in_rows or g.taps.missed_by(drafting.this_tap()):
         return to_round(draft.id)
     ids = [entry.player.id for entry in draft.entries]
-    changed = ids if "winner" in since else [int(part.partition("/")[0]) for part in since]
+    changed = ids if "winner" in since else [int(name.partition("/")[0]) for name in since]
     return render_template("round_update.html", **page(draft), changed=changed)
 
 
@@ -196,7 +196,7 @@ def _score(tap: Tap, round_id: int) -> None:
     if (found := drafts.by_id(db(), table.id, round_id)) and found[0].state == "scored":
         return  # another phone has just done it
     draft = drafting.check(round_id, [EVERYTHING])
-    sharing.refuse(draft, g.taps.missed_by(drafting.this_tap()))
+    revisions.refuse(draft, g.taps.missed_by(drafting.this_tap()))
     if field("carpet"):
         draft = questions.accept(draft)
     elif questions.is_unfinished(draft):
@@ -204,7 +204,7 @@ def _score(tap: Tap, round_id: int) -> None:
     if played := table.evening.round(draft.round_uid or ""):
         edits.edit_round(tap, table.uid, played.id, plays.to_play(draft, played.play))
     round_uid = played.id if played else edits.score_round(tap, table.uid, plays.to_play(draft))
-    drafts.save(db(), replace(draft, state="scored", round_uid=round_uid), Taps())
+    drafts.save(db(), replace(draft, state="scored", round_uid=round_uid), TapLog())
 
 
 def _blank(last: Draft | None) -> Draft:

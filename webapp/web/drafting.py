@@ -9,9 +9,9 @@ from flask import g, request, session
 
 from scoring import Rules, name_key, whole_number
 from webapp.book.refusal import Missing, Outdated
-from webapp.entry import following, sharing
+from webapp.entry import following, revisions
 from webapp.entry.draft import Draft, Entry, TablePlayer
-from webapp.entry.sharing import EVERYTHING, Tap, Taps, Undoable
+from webapp.entry.revisions import EVERYTHING, Posted, TapLog, Undoable
 from webapp.store import books, drafts, photos, tables
 from webapp.store.tables import Table
 from webapp.web import acting, forms
@@ -56,7 +56,7 @@ def change(
     undoable: Undoable = None,
     knew: int | None = None,
 ) -> Draft:
-    """One tap, stored before the phone is answered. See `sharing.apply`.
+    """One tap, stored before the phone is answered. See `revisions.apply`.
 
     `knew` is the revision that was read, for a form that is not about the draft.
     """
@@ -65,7 +65,7 @@ def change(
             draft_id = _begin_count()
         before, taps = check(draft_id, relies_on), g.taps
         tap = this_tap() if knew is None else replace(this_tap(), knew=knew)
-        g.draft, g.taps = sharing.apply(before, taps, tap, edit, relies_on, undoable)
+        g.draft, g.taps = revisions.apply(before, taps, tap, edit, relies_on, undoable)
         after: Draft = g.draft
         if after is not before:
             drafts.save(db(), after, g.taps)
@@ -91,8 +91,8 @@ def check(draft_id: int, relies_on: Collection[str] = ()) -> Draft:
     return draft
 
 
-def this_tap() -> Tap:
-    return Tap(forms.form_key()[:16], acting.tab()[:12], Stamp.posted("knew").revision)
+def this_tap() -> Posted:
+    return Posted(forms.form_key()[:16], acting.tab()[:12], Stamp.posted("knew").revision)
 
 
 def stamped() -> Stamp:
@@ -139,7 +139,7 @@ def is_own(player: TablePlayer) -> bool:
     return bool(host().shared and who and who in (name_key(person.name), name_key(person.nepali)))
 
 
-def _of_evening(draft_id: int) -> tuple[Draft, Taps]:
+def _of_evening(draft_id: int) -> tuple[Draft, TapLog]:
     table = current_table()
     if (found := drafts.by_id(db(), table.id, draft_id)) is None:
         raise Outdated("discarded")
@@ -155,7 +155,7 @@ def _of_evening(draft_id: int) -> tuple[Draft, Taps]:
     return followed(draft), replace(taps, undo=undo)
 
 
-def _own_count(draft_id: int) -> tuple[Draft, Taps]:
+def _own_count(draft_id: int) -> tuple[Draft, TapLog]:
     """The hand is counted as that of a seen player who has not won."""
     last = drafts.count_of(db(), device())
     if last and (last[0].id == draft_id or (request.method == "POST" and this_tap().key in last[1].keys)):
@@ -163,7 +163,7 @@ def _own_count(draft_id: int) -> tuple[Draft, Taps]:
     if draft_id != NEW_COUNT:
         raise Missing("no_count")
     rules = table.evening.terms.rules if (table := own_table()) else last[0].rules if last else Rules()
-    return Draft((Entry(TablePlayer.of("", "")),), rules, state="count"), Taps()
+    return Draft((Entry(TablePlayer.of("", "")),), rules, state="count"), TapLog()
 
 
 def _begin_count() -> int:
@@ -171,7 +171,7 @@ def _begin_count() -> int:
         for spent in drafts.spent_counts(db(), device()):
             photos.delete_of_count(db(), photo_store(), spent)
             drafts.delete(db(), spent)
-        draft = drafts.add(db(), draft, Taps(), device=device())
+        draft = drafts.add(db(), draft, TapLog(), device=device())
     return draft.id
 
 

@@ -8,7 +8,7 @@ from werkzeug import Response
 from vision.options import ReadOptions
 from webapp.entry.draft import Draft
 from webapp.entry.hand import ReadPhoto
-from webapp.entry.sharing import Undoable
+from webapp.entry.revisions import Undoable
 from webapp.store import photos
 from webapp.web import drafting, forms
 from webapp.web.context import current_table, db, host, photo_store, shelf

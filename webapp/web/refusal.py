@@ -2,8 +2,6 @@
 
 from http import HTTPStatus
 
-from webapp.words.i18n import _
-
 
 class Refusal(Exception):
     """Nothing was changed; `message` says why."""
@@ -15,17 +13,7 @@ class Refusal(Exception):
         self.message = message
 
 
-class Stale(Refusal):
-    """The form was drawn before another phone changed the same thing."""
-
-    status = HTTPStatus.CONFLICT
-
-
 class Busy(Refusal):
     """The same request will work in a moment."""
 
     status = HTTPStatus.SERVICE_UNAVAILABLE
-
-
-def changed_elsewhere() -> Stale:
-    return Stale(_("Another phone has just changed this. Look again, and tap again if it is still wrong."))

@@ -7,7 +7,7 @@ from webapp.book.evening import Round
 from webapp.entry.draft import Draft, Entry
 from webapp.entry.hand import HandPhoto, Recount
 from webapp.entry.referee import Show
-from webapp.entry.sharing import Undo
+from webapp.entry.revisions import Undo
 from webapp.words import wording
 from webapp.words.i18n import N_, _, ngettext
 
@@ -36,6 +36,9 @@ REFUSALS = {
     "nothing_to_undo": N_("That cannot be undone, because later changes build on it."),
     "no_carpet": N_("This round no longer has a photo of the carpet."),
     "no_pile": N_("That pile has just been moved. Look again."),
+    "suits_changed": N_("Another phone has just changed this. Look again, and tap again if it is still wrong."),
+    "not_deck_owner": N_("A deck can be removed only on the computer that keeps the score."),
+    "no_hands": N_("No photographed hand has been confirmed yet."),
     "carpet_waits": N_("Finish the carpet"),
     "empty_carpet": N_(
         "No hand was found in that photo. It may be too far away: move closer, so that the cards fill the picture."

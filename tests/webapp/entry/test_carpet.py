@@ -68,7 +68,7 @@ def phone(start):
 def test_one_name_gives_every_hand_the_statuses_and_the_winner(phone):
     phone.begin(FOUR)
     assert phone.hands == {"Asha": "seen 5", "Bikash": "seen 10 won", "Chandra": "seen 2", "Dipa": "unseen –"}
-    assert (phone.asked, phone.has("[data-warning]")) == (None, False)
+    assert (phone.asked, phone.has(".dock .notice")) == (None, False)
     phone.tap("#score")
     assert phone.totals() == {"Asha": 0, "Bikash": 39, "Chandra": -12, "Dipa": -27}
 
@@ -99,7 +99,7 @@ def test_a_status_or_winner_that_a_player_has_set_stays(phone):
     phone.open_pile("Chandra")
     phone.choose("Bikash", "#give")
     assert (phone.hands["Asha"], phone.hands["Chandra"]) == ("seen 5 won", "dubli 10")
-    assert phone.has("[data-warning=wrong_hand_size]")
+    assert "Asha: The hand has 10 cards" in phone.text(".dock .notice")
 
 
 def test_piles_are_split_joined_ignored_and_taken_back(phone):
@@ -180,11 +180,30 @@ def test_a_corrected_card_can_show_who_won(phone):
     assert (phone.asked, phone.hands["Bikash"]) == (None, "seen 0 won")
 
 
+def test_a_show_is_called_valid_only_once_nothing_is_in_doubt(phone):
+    phone.begin(FOUR | {90: WINNING.replace("AS", "AS?AC")})
+    assert (phone.asked, phone.text("[data-winner] .tag")) == ("card", "Winner")
+    phone.tap("#question [value='AS']")
+    assert phone.text("[data-winner] .tag") == "Valid show"
+
+
+def test_a_bad_show_leads_to_its_verdict_and_the_foul_clears_the_carpet(phone):
+    phone.begin(FOUR | {90: WINNING.replace("KC 6H 7H 8H", "5C AH AD AC")})
+    phone.choose("Bikash")
+    phone.tap(".dock a.notice")
+    assert phone.text("#verdict h2") == "Not a valid show"
+    phone.tap("#foul")
+    assert (phone.has("[data-player=Bikash] .fouls"), phone.has("[data-cards], [data-won], #carpet")) == (True, False)
+    phone.tap("#undo")
+    phone.tap("#to-carpet")
+    assert (phone.hands["Asha"], phone.hands["Bikash"]) == ("seen 5", "seen 0 won")
+
+
 def test_a_hand_a_card_short_is_asked_about_once(phone):
     phone.begin(FOUR | {270: NO_OPENING.removesuffix(" 8H")})
     assert "Dipa: 20 cards were found" in phone.text("#question")
     phone.tap("#question button")
-    assert (phone.asked, phone.has("[data-warning]")) == (None, False)
+    assert (phone.asked, phone.has(".dock .notice")) == (None, False)
 
 
 def test_with_no_winning_hand_or_two_the_winner_is_asked_for(phone):

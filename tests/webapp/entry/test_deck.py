@@ -191,7 +191,7 @@ def test_only_the_computer_that_keeps_the_score_removes_a_deck(app, phone, tmp_p
     phone.open(phone.table + "deck")
     phone.tap("#create", name="Blue")
     assert not phone.has("#remove")
-    assert phone.send(Form(phone.table + "deck/remove", phone.form("#create", deck="Blue").data)).status_code == 422
+    assert phone.send(Form(phone.table + "deck/remove", phone.form("#create", deck="Blue").data)).status_code == 403
     owner = Phone.on_app(app, "127.0.0.1", "localhost").join(phone)
     owner.send(Form(owner.one("#remove")["formaction"], owner.form("#remove").data))
     assert (DeckShelf(tmp_path).decks(), owner.text("#decks [aria-pressed=true]")) == ([], "Any ordinary deck")

@@ -42,9 +42,10 @@ def test_the_doubt_that_could_change_the_money_comes_first_and_takes_one_tap(pho
 def test_any_card_can_be_changed_removed_or_added(phone):
     phone.start_round()
     phone.upload("Bikash", "no maal")
+    assert not phone.has("#deck")
     phone.tap(".melds a:has([data-card=AD])")
     phone.tap(".pack button[value='7D']")
-    assert maal(phone) == 5
+    assert (maal(phone), phone.has("#deck")) == (5, True)
 
     phone.tap(".melds a:has([data-card='7D'])")
     phone.tap("button[name=remove]")
@@ -147,6 +148,16 @@ def test_a_tapped_hand_must_be_tapped_again_when_other_cards_become_maal(phone):
     phone.tap("main form", **{"9H": "1"})
     phone.tap("#confirm")
     assert phone.text("[data-player=Asha] .cell") == "5"
+
+
+def test_a_tapped_hand_says_why_it_must_be_confirmed_again(phone):
+    phone.start_round()
+    phone.tap_in("Asha", **{"8H": "1"})
+    phone.tap("#confirm")
+    phone.set_tiplu("KS")
+    phone.set_tiplu("7H")
+    phone.open_hand("Asha")
+    assert "The tiplu is now 7♥" in phone.text("main > .notice")
 
 
 def test_a_hand_sent_before_the_tiplu_asks_for_it(phone):

@@ -9,6 +9,7 @@ from webapp.book import edits
 from webapp.book.values import Part, Play, Seats
 from webapp.entry.draft import Draft, Entry, TablePlayer
 from webapp.entry.overview import short_names
+from webapp.store import database
 
 
 @pytest.mark.parametrize(("rule", "progress"), [("murder", "not_needed"), ("kidnap", "missing"), ("counts", "missing")])
@@ -319,3 +320,19 @@ def test_long_names_are_shortened_only_so_far_that_they_differ():
     names = ("Ram Bahadur Shrestha", "Ram Bahadur Thapa", "Ram Bahadur", "सीता कुमारी")
     draft = Draft(tuple(Entry(TablePlayer.of(name, name)) for name in names), Rules())
     assert list(short_names(draft).values()) == ["Ram Shrestha", "Ram Thapa", "Ram Bahadur", "सीता"]
+
+
+def test_a_digit_costs_a_few_statements_and_little_html(phone, monkeypatch):
+    phone.start_evening(("Asha", "Bikash", "Chandra", "Dipa", "Elina")).start_round(None)
+    typing, statements, connect = phone.maal_form("Asha", 1), [], database.connect
+    typing.data["drew"] = phone.one("#finish")["data-drew"]
+
+    def traced(path):
+        (db := connect(path)).set_trace_callback(statements.append)
+        return db
+
+    monkeypatch.setattr(database, "connect", traced)
+    answer = phone.send(typing)
+    assert [one.split()[1] for one in statements if one.startswith(("INSERT", "UPDATE", "DELETE"))] == ["drafts"]
+    assert len(statements) <= 16
+    assert len(answer.content) < 7000

@@ -1,7 +1,7 @@
 import json
 
 from scoring import parse_card
-from webapp.entry.hand import Place, hand_from_dict, hand_to_json
+from webapp.entry.hand import PhotoPoint, hand_from_dict, hand_to_json
 
 CORNER = "[[0.1,0.1],[0.2,0.1],[0.2,0.2],[0.1,0.2]]"
 RELEASED = (
@@ -21,5 +21,5 @@ def test_a_hand_of_the_first_release_holds_cards_and_is_stored_again_unchanged()
 
 
 def test_the_place_of_an_added_card_is_kept():
-    hand = hand_from_dict(json.loads(RELEASED)).with_added(parse_card("MAN"), place=Place(4, 0.5, 0.25))
+    hand = hand_from_dict(json.loads(RELEASED)).with_added(parse_card("MAN"), place=PhotoPoint(4, 0.5, 0.25))
     assert hand_from_dict(json.loads(hand_to_json(hand))) == hand

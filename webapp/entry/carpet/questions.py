@@ -9,7 +9,7 @@ from scoring import Card
 from vision.results import Regrouping
 from webapp.book.refusal import Outdated
 from webapp.entry import counting, review
-from webapp.entry.carpet.spread import Pile, Spread
+from webapp.entry.carpet.layout import Layout, Pile
 from webapp.entry.draft import Draft, Entry
 from webapp.entry.hand import HeldCard
 from webapp.entry.proposals import NEARLY_WHOLE, proposal
@@ -34,71 +34,71 @@ class Question:
     tunnela: Card | None = None
 
 
-def next_question(spread: Spread) -> Question | None:
-    return next((each for each in _questions(spread) if each.key not in spread.carpet.answered), None)
+def next_question(layout: Layout) -> Question | None:
+    return next((each for each in _questions(layout) if each.key not in layout.carpet.answered), None)
 
 
 def accept(draft: Draft) -> Draft:
     """Confirms every hand that came from the carpet."""
-    if next_question(spread := Spread(draft)):
+    if next_question(layout := Layout(draft)):
         raise Outdated("open_question")
-    return spread.accepted
+    return layout.accepted
 
 
 def is_unfinished(draft: Draft) -> bool:
     """Whether the round should not be scored without another look at its carpet."""
     if draft.carpet is None:
         return False
-    if not (spread := Spread(draft)).hands:
-        return bool(spread.waiting and counting.obstacle(draft))
-    return any(not pile.hand.confirmed for pile, _ in _counted(spread)) or any(_unsure_owners(spread))
+    if not (layout := Layout(draft)).hands:
+        return bool(layout.waiting and counting.obstacle(draft))
+    return any(not pile.hand.confirmed for pile, _ in _counted(layout)) or any(_unsure_owners(layout))
 
 
-def seats_question(spread: Spread) -> Question | None:
+def seats_question(layout: Layout) -> Question | None:
     """About the pile whose owner everyone remembers: the winning one, or else the largest."""
-    if not (piles := spread.whole_piles):
+    if not (piles := layout.whole_piles):
         return None
-    pile = max(piles, key=lambda pile: (proposal(pile.hand, spread.draft.tiplu).wins, len(pile.hand.cards)))
+    pile = max(piles, key=lambda pile: (proposal(pile.hand, layout.draft.tiplu).wins, len(pile.hand.cards)))
     return Question("seats", pile=pile, cards=pile.hand.cards)
 
 
-def _counted(spread: Spread) -> list[tuple[Pile, Entry]]:
-    owned = ((pile, pile.owner) for pile in spread.hands if pile.owner)
-    return [(pile, entry) for pile, entry in owned if counting.progress(entry, spread.draft) != "not_needed"]
+def _counted(layout: Layout) -> list[tuple[Pile, Entry]]:
+    owned = ((pile, pile.owner) for pile in layout.hands if pile.owner)
+    return [(pile, entry) for pile, entry in owned if counting.progress(entry, layout.draft) != "not_needed"]
 
 
 def _at_stake(draft: Draft) -> object:
     """Everything on which the money depends."""
-    counted = _counted(Spread(draft))
+    counted = _counted(Layout(draft))
     maal = {entry.player.id: counting.maal(counting.hopeful(entry, pile.hand), draft) for pile, entry in counted}
     return maal, [entry.status for entry in draft.entries], draft.winner
 
 
-def _regrouping_question(spread: Spread, key: str, doubt: Regrouping) -> Question | None:
-    source = next((pile for pile in spread.piles if pile.ids.issuperset(doubt.cards)), None)
-    if key in spread.carpet.answered or source is None:
+def _regrouping_question(layout: Layout, key: str, doubt: Regrouping) -> Question | None:
+    source = next((pile for pile in layout.piles if pile.ids.issuperset(doubt.cards)), None)
+    if key in layout.carpet.answered or source is None:
         return None
-    if doubt.pile and doubt.pile > len(spread.carpet.bearings):
+    if doubt.pile and doubt.pile > len(layout.carpet.bearings):
         # A hand of their own needs a player who has none, and then that player's fee depends on it too.
-        matters = any(entry.hand is None for entry in spread.draft.dealt_in)
+        matters = any(entry.hand is None for entry in layout.draft.dealt_in)
     else:
-        to = next((pile.owner for pile in spread.hands if pile.number == doubt.pile), None)
-        matters = _at_stake(spread.moved(source, doubt.cards, to)) != _at_stake(spread.draft)
+        to = next((pile.owner for pile in layout.hands if pile.number == doubt.pile), None)
+        matters = _at_stake(layout.moved(source, doubt.cards, to)) != _at_stake(layout.draft)
     cards = tuple(held for held in source.hand.cards if held.id in doubt.cards)
     return Question("whose", key, source, cards=cards) if matters else None
 
 
-def _unsure_owners(spread: Spread) -> Iterator[Question]:
-    for pile in spread.waiting:
+def _unsure_owners(layout: Layout) -> Iterator[Question]:
+    for pile in layout.waiting:
         yield Question("whose", pile=pile, cards=pile.hand.cards)
-    for number, doubt in enumerate(spread.carpet.regroupings):
-        if question := _regrouping_question(spread, f"regrouping-{number}", doubt):
+    for number, doubt in enumerate(layout.carpet.regroupings):
+        if question := _regrouping_question(layout, f"regrouping-{number}", doubt):
             yield question
 
 
-def _card_questions(spread: Spread, pile: Pile, entry: Entry) -> Iterator[Question]:
-    for doubt in review.doubts(entry, pile.hand, spread.draft):
-        now, outcomes = _at_stake(spread.draft), (spread.with_piles({entry.player.id: one}) for one in doubt.outcomes)
+def _card_questions(layout: Layout, pile: Pile, entry: Entry) -> Iterator[Question]:
+    for doubt in review.doubts(entry, pile.hand, layout.draft):
+        now, outcomes = _at_stake(layout.draft), (layout.with_piles({entry.player.id: one}) for one in doubt.outcomes)
         if doubt.winning or any(_at_stake(outcome) != now for outcome in outcomes):
             yield Question("card", pile=pile, entry=entry, cards=(doubt.held,), doubt=doubt)
 
@@ -118,25 +118,25 @@ def _maal_questions(draft: Draft, pile: Pile, entry: Entry) -> Iterator[Question
         yield Question("laid", "", pile, entry, hand.cards)
 
 
-def _questions(spread: Spread) -> Iterator[Question]:
-    draft, owned = spread.draft, [(pile, pile.owner) for pile in spread.hands if pile.owner]
-    if any(code in spread.carpet.photo.warnings for code in _RETAKE):
+def _questions(layout: Layout) -> Iterator[Question]:
+    draft, owned = layout.draft, [(pile, pile.owner) for pile in layout.hands if pile.owner]
+    if any(code in layout.carpet.photo.warnings for code in _RETAKE):
         yield Question("photo", "photo")
     if draft.tiplu is None:
         yield Question("tiplu")
-    if spread.waiting and not owned and (seats := seats_question(spread)):
+    if layout.waiting and not owned and (seats := seats_question(layout)):
         yield seats
-    yield from _unsure_owners(spread)
+    yield from _unsure_owners(layout)
     yield from (Question("bare", entry=one) for one in draft.dealt_in if counting.progress(one, draft) == "missing")
     for pile, entry in owned:
-        yield from _card_questions(spread, pile, entry)
+        yield from _card_questions(layout, pile, entry)
     if draft.winner is None:
         yield Question("winner")
     for pile, entry in owned:
         count = len(pile.hand.cards)
         if NEARLY_WHOLE <= count < scoring.HAND_SIZE and count != pile.hand.all_at:
             yield Question("short", f"short-{pile.number}", pile, entry, pile.hand.cards)
-    for pile, entry in _counted(spread):
+    for pile, entry in _counted(layout):
         yield from _maal_questions(draft, pile, entry)
     for pile, entry in owned:
         if counting.differs_from_earlier(entry, draft):

@@ -2,7 +2,6 @@
 
 import json
 
-from webapp.entry.hand import Hand
 from webapp.exchange import labelled_hands
 from webapp.store import tables
 from webapp.store.database import Db
@@ -13,14 +12,10 @@ MOST_PHOTOS = 60
 """As many as a run learns from."""
 
 
-def _was_corrected(hand: Hand) -> bool:
-    return any(held.sighting is None or held.sighting.card != held.card for held in hand.cards)
-
-
 def _chosen_photos(db: Db, evenings: list[Table]) -> dict[int, Table]:
     """Corrections come first, however old; then the newest hands."""
     photos = {
-        (_was_corrected(hand), photo.id): table
+        (hand.was_misread, photo.id): table
         for table in evenings
         for _, hand in labelled_hands.confirmed_hands(db, table)
         for photo in hand.photos

@@ -6,12 +6,12 @@ from flask import Blueprint, abort, current_app, redirect, render_template, url_
 from werkzeug import Response
 
 from vision.training.cutting.faults import PHOTO_NAMES
+from webapp.book.refusal import Outdated
 from webapp.store import suit_photos
 from webapp.store.suit_photos import SuitPhoto
 from webapp.web import forms
 from webapp.web.context import current_table, db, photo_store, writing
 from webapp.web.forms import field
-from webapp.web.refusal import changed_elsewhere
 
 views = Blueprint("suits", __name__, url_prefix="/teach")
 
@@ -60,7 +60,7 @@ def overrule(suit: str) -> Response:
         table = current_table()
         photo = suit_photos.by_suit(db(), table).get(suit)
         if photo is None or field("photo") != str(photo.id):
-            raise changed_elsewhere()
+            raise Outdated("suits_changed")
         suit_photos.save_doubts(db(), SuitPhoto(photo.id, (), photo.overruled + photo.doubts))
     return to_next_step()
 
@@ -79,7 +79,7 @@ def discard() -> Response:
         table = current_table()
         taken = suit_photos.by_suit(db(), table)
         if taken and field("shown") != forms.digest(taken):
-            raise changed_elsewhere()
+            raise Outdated("suits_changed")
         suit_photos.drop(db(), photo_store(), table.id)
     return redirect(url_for("deck.show"), 303)
 

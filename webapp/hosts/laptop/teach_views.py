@@ -8,6 +8,7 @@ from werkzeug import Response
 
 from vision.decks import LONGEST_NAME, checked_name
 from vision.training.cutting.faults import PHOTO_NAMES, Fault, TeachError, missing_extra
+from webapp.book.refusal import Outdated
 from webapp.exchange import labelled_hands
 from webapp.hosts.laptop import deck_hands, suit_views
 from webapp.hosts.laptop.runs import Run
@@ -18,7 +19,7 @@ from webapp.views.deck import play_with
 from webapp.web import forms
 from webapp.web.context import current_table, db, photo_store, shelf, watching, writing
 from webapp.web.forms import field
-from webapp.web.refusal import Busy, changed_elsewhere
+from webapp.web.refusal import Busy
 from webapp.words import teach_wording
 
 views = Blueprint("teach", __name__, template_folder="templates")
@@ -91,7 +92,7 @@ def start() -> Response:
         table = current_table()
         taken = suit_photos.by_suit(db(), table)
         if field("shown") != forms.digest(taken) or suit_views.unsettled(taken):
-            raise changed_elsewhere()
+            raise Outdated("suits_changed")
         shelf().check_room(name)  # other tables may be playing with a deck of this name
         suits = {f"{suit}.jpg": jpeg for suit, jpeg in suit_photos.jpegs(db(), photo_store(), table).items()}
     trusted = bool(field("trust_order")) or any(photo.overruled for photo in taken.values())

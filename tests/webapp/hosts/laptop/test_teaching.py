@@ -263,9 +263,9 @@ def test_a_damaged_record_of_a_run_is_passed_over(ready, tmp_path, content):
 
 def test_the_picked_deck_reads_goes_on_to_the_next_evening_and_is_missed_when_gone(phone, tmp_path):
     shelve(tmp_path, "Ama")
-    phone.tap("#deck")
-    phone.tap("#decks button[value=Ama]")
+    pick(phone, "Ama")
     phone.start_evening()
+    phone.tap("#menu")
     assert phone.text("#deck") == "Deck: Ama"
     phone.start_round()
     upload = phone.form("[data-player=Bikash] form[data-photo]", photo=("hand.jpg", hand_jpeg(SIX_CARDS)))

@@ -32,7 +32,7 @@ class Pile:
 
 
 @dataclass(frozen=True)
-class Spread:
+class Layout:
     """Each change gives the new draft."""
 
     draft: Draft
@@ -111,7 +111,7 @@ class Spread:
             status = entry.status if entry.told else "seen" if status == "unseen" and entry.player == chosen else status
             held, aside = (replace(hand, confirmed=False), own) if hand else (own, None)
             draft = draft.with_entry(replace(entry, hand=held, earlier=aside, status=status))
-        winner, winners = draft.winner, [entry.player for entry in Spread(draft).winners]
+        winner, winners = draft.winner, [entry.player for entry in Layout(draft).winners]
         if winner is None or (draft.proposed and winner.id in hands and winner not in winners):
             return replace(draft, winner=winners[0] if len(winners) == 1 else None, proposed=True)
         return draft
@@ -129,7 +129,7 @@ class Spread:
         found = others.holding(others.cards + hand.cards, others.possible + hand.possible)
         piles = {held.id: pile.number for held in hand.every} | carpet.piles
         noted = replace(self.draft, carpet=replace(carpet, found=found, piles=piles))
-        return Spread(noted).with_piles({owner.player.id: hand})
+        return Layout(noted).with_piles({owner.player.id: hand})
 
     def cleared(self) -> Draft:
         """With no carpet, and nothing that came from it."""
@@ -186,7 +186,7 @@ def _dealt_in(entry: Entry) -> Entry:
 
 
 def _waiting(draft: Draft, less: Sequence[Pile], more: Sequence[Pile] = ()) -> Draft:
-    carpet = Spread(draft).carpet
+    carpet = Layout(draft).carpet
     waiting = set(carpet.waiting) - {pile.number for pile in less if not pile.owner}
     waiting |= {pile.number for pile in more} - {NO_PILE}
     return replace(draft, carpet=replace(carpet, waiting=tuple(sorted(waiting))))
