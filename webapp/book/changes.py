@@ -13,6 +13,8 @@ MOST_CHANGES, MOST_PEOPLE = 200_000, 300
 """In one book."""
 MONEY_KINDS = frozenset({"round", "rate", "currency", "rules", "ruling", "brought", "payment", "deleted", "answer"})
 
+_MANY = {"person", "evening", "round", "ruling", "payment", "answer", "memo"}
+_OF_BOOK, _OF_EITHER = {"person", "answer"}, {"title", "payment", "memo"}
 _MOST_PARENTS = 5_000
 _MOST_TEXT = 200_000
 
@@ -95,6 +97,8 @@ def checked(change: Change) -> Change:
     ids = (change.id, *filter(None, (change.evening, change.subject)), *change.replaces, *change.after)
     if len(ids) > _MOST_PARENTS or not all(type(one) is str and values.ID.fullmatch(one) for one in ids):
         raise ValueError("not an id")
+    if change.kind in values.KINDS and not _is_in_place(change):
+        raise ValueError("out of place")
     if not (0 <= change.at <= values.LAST_MOMENT // 60 and 0 <= change.step <= change.counter):
         raise ValueError("not a moment")
     if any(len(text) > names.MAX_NAME or any(map(names.is_control, text)) for text in (change.kind, change.by)):
@@ -103,3 +107,10 @@ def checked(change: Change) -> Change:
         raise ValueError("too long")
     change.value  # noqa: B018 (reading it checks it)
     return change
+
+
+def _is_in_place(change: Change) -> bool:
+    """Whether it names an evening and a subject just where its kind has them."""
+    kind, evening, subject = change.thing
+    in_scope = kind in _OF_EITHER or bool(evening) != (kind in _OF_BOOK)
+    return in_scope and bool(subject) == (kind in _MANY) and (kind != "evening" or subject == evening)

@@ -11,8 +11,8 @@ import pytest
 
 from scoring import ALL_CARDS
 from tests.webapp.book.test_histories import any_step, devices_of
-from tests.webapp.week import played
-from webapp.book import changes, coding, packet, statements, values
+from tests.webapp.week import muddled, played
+from webapp.book import changes, coding, packet, questions, statements, values
 from webapp.book.book import Book
 from webapp.book.changes import Change, upgraded_id
 from webapp.book.refusal import Refused
@@ -73,7 +73,8 @@ def test_damage_is_refused_with_its_cause(evening):
     flipped = (whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in (0, *range(4, len(whole))))
     assert {*map(cause, flipped), cause(whole + b"x")} == {"packet_altered"}
     assert cause(coding.framed(packet.VERSION + 1, b"anything")) == "packet_newer"
-    assert cause(packet.pack([replace(evening[0], by="two\nlines")])) == "packet_altered"
+    for spoilt in ({"by": "two\nlines"}, {"subject": ""}, {"evening": ONE}):
+        assert cause(packet.pack([replace(evening[0], **spoilt)])) == "packet_altered"
 
 
 def fuzz(packets):
@@ -92,6 +93,14 @@ def fuzz(packets):
             statements.balances(Book.of(map(changes.checked, found[: -len(ODD)])))
             read += 1
     assert 0 < read < packets / 2
+
+    sound = played(2, 3)
+    for seed in range(packets // 10):
+        with suppress(Refused):
+            book = Book.of(packet.unpack(packet.pack(muddled(sound, seed))))
+            assert all(sum(row.values()) == 0 for row in statements.balances(book).values())
+            for option in (option for question in questions.questions(book) for option in question.options):
+                questions.effect(book, option)
 
 
 def test_mangled_packets_give_sound_changes_or_a_refusal():

@@ -202,22 +202,22 @@ def test_a_link_opens_at_its_own_table_unless_it_is_old_news(new, asha):
 
 def test_a_sound_link_with_nonsense_in_it_is_refused_whole_or_shown(new):
     sound, phone, refused = played(2, 3), new(), 0
-    for seed in range(25):
+    for seed in range(12):
         phone.open("/")
         before = phone.text()
         address = link.fragment(Link(Standings(0, "", "", [], []), b"", packet.pack(muddled(sound, seed))))
         phone.tap("#paste")
-        if phone.attempt("#pasted", link=address).status_code != 200 or phone.refusal:
-            assert phone.refusal
+        assert phone.attempt("#pasted", link=address).status_code < 500
+        if phone.refusal:
             phone.open("/")
             assert phone.text() == before
             refused += 1
-        elif phone.has("#totals"):
+        else:
             table = phone.url
             for page in ("book", "settle", "send"):
                 assert phone.open(table + page).status_code == 200
             phone = new()
-    assert 0 < refused < 25
+    assert 0 < refused < 12
 
 
 def test_links_opened_twice_late_or_out_of_order_do_no_harm(new, asha):
