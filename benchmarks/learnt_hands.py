@@ -10,7 +10,7 @@ from vision.decks import DeckShelf
 from vision.decks.adapter import recall
 from vision.decks.labelled_photos import learn_cases
 from vision.labels import Case, Place
-from vision.reader.pipeline import Adapter
+from vision.reader.read import Adapter
 from vision.training.scenes import camera, cloths, layouts
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.composition import compose, legible

@@ -23,7 +23,7 @@ from benchmarks.learnt_hands import french_hand, learnt_from
 from vision import CardReader, open_photo
 from vision.arrays import Pixels
 from vision.options import ReadOptions
-from vision.reader.pipeline import Adapter
+from vision.reader.read import Adapter
 from vision.training.runs import yolo  # noqa: F401 (it sets Ultralytics to work offline)
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.hands import hand_photo

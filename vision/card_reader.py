@@ -5,7 +5,8 @@ from pathlib import Path
 
 from vision.options import ReadOptions
 from vision.reader.photo.files import Photo
-from vision.reader.pipeline import Adapter, read_cards
+from vision.reader.pipeline import read_cards
+from vision.reader.read import Adapter
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+HAND = 21
 _NEAR_MISS = 2
 
 

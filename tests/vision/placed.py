@@ -5,8 +5,9 @@ import numpy as np
 from vision.classes import CARDS
 from vision.options import ReadOptions
 from vision.reader.assemble.assignment import assemble
-from vision.reader.assemble.voting import name_cards
-from vision.reader.read.index import Index
+from vision.reader.detection import Detection
+from vision.reader.naming import named
+from vision.reader.warnings import count_warnings
 from vision.training.scenes.camera import move
 
 SPINE, ACROSS, ALONG = 50, 140, 190
@@ -29,13 +30,22 @@ def card(name, corners, x=0, y=0, turn=0):
         rightward, down = place[:2, :2].T * -end
         spine = np.array([centre - down * SPINE / 2, centre + down * SPINE / 2])
         right = 0.99 if side != end else 0.01
-        indices.append(Index(spine, beliefs(**{name: 1}), 0.9999, 0.9999, right, rightward * ACROSS, down * ALONG))
+        indices.append(Detection(spine, beliefs(**{name: 1}), 0.9999, 0.9999, right, rightward * ACROSS, down * ALONG))
     return indices
 
 
-def read(indices, expect=None, colourless=False, **options):
-    options = ReadOptions(expect, **options)
-    return name_cards([each for each in assemble(indices, expect, options.sizes) if each.counted], options, colourless)
+def counted(indices, expect=None, sizes=()):
+    return [each for each in assemble(indices, expect, sizes) if each.counted]
+
+
+def read(indices, expect=None, sizes=(), packs=3):
+    """Places are given in pixels."""
+    return named(counted(indices, expect, sizes), packs, (1, 1))
+
+
+def warnings(indices, expect=None, sizes=(), packs=3):
+    cards, options = counted(indices, expect, sizes), ReadOptions(expect, sizes, packs=packs)
+    return [(each.code, *each.values.values()) for each in count_warnings(cards, named(cards, packs, (1, 1)), options)]
 
 
 def names(indices, expect=None, **options):

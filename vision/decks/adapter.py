@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from vision.arrays import Pixels
+from vision.arrays import Floats, Pixels
 from vision.decks.examples import Example
 from vision.decks.faces import faces_of
 from vision.decks.jokers import with_jokers
@@ -11,10 +11,8 @@ from vision.decks.memory import Memory
 from vision.decks.prints import Prints
 from vision.decks.shelf import DeckError, TaughtDeck
 from vision.options import ReadOptions
-from vision.reader.assemble.assignment import Assembled
-from vision.reader.read.index import Index
-from vision.reader.read.reader import Outputs
-from vision.reader.search import IndexSearch
+from vision.reader.detection import Detection
+from vision.reader.runtime.protocols import Picture
 
 _DECKS_IN_MEMORY = 4
 
@@ -26,11 +24,11 @@ class LearntDeck:
         self._prints = Prints([each for each in examples if each.kind == "index"])
         self._faces = faces_of([each for each in examples if each.kind == "face"])
 
-    def revise(self, outputs: Outputs, crops: Pixels) -> Outputs:
-        return self._prints.revise(outputs, crops)
+    def revise(self, output: Floats, crops: Pixels) -> Floats:
+        return self._prints.revise(output, crops)
 
-    async def more(self, search: IndexSearch, cards: Sequence[Assembled], options: ReadOptions) -> list[Index]:
-        return await with_jokers(search.reader.picture, self._faces, cards, options) if self._faces else []
+    async def more(self, picture: Picture, cards: Sequence[Detection], options: ReadOptions) -> list[Detection]:
+        return await with_jokers(picture, self._faces, cards, options) if self._faces else []
 
 
 @lru_cache(_DECKS_IN_MEMORY)

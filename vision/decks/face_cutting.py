@@ -25,7 +25,7 @@ from vision.decks.table_view import (
     outline_of,
     within,
 )
-from vision.reader.assemble.assignment import Assembled
+from vision.reader.detection import Detection
 from vision.reader.runtime.protocols import Picture
 
 _TURNS = np.arange(-5, 6) * 0.06
@@ -51,7 +51,7 @@ class Pointed:
     """Ways in which its long edge may run, besides that of its neighbour's."""
 
     @classmethod
-    def at(cls, card: Assembled, seen: Guess) -> Self:
+    def at(cls, card: Detection, seen: Guess) -> Self:
         index = min(card.indices, key=lambda index: index.right > 0.5)
         width = index.across if index.right > 0.5 else 0
         return cls(index.spine[0] + index.along * 0.1 - width, seen, (index.along,))
@@ -121,7 +121,7 @@ async def _example(
 
 
 async def cut_faces(
-    picture: Picture, jokers: Sequence[Pointed], cards: Sequence[Assembled], held: int
+    picture: Picture, jokers: Sequence[Pointed], cards: Sequence[Detection], held: int
 ) -> tuple[list[Example], list[Floats]]:
     """Examples of the jokers' faces, and their outlines. `cards` are the others, and `held` counts the jokers."""
     if not jokers or not cards:

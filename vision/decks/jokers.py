@@ -13,8 +13,7 @@ from vision.decks.faces import GRID, Face, Match
 from vision.decks.table_view import INDEX_AT, TableView, lying, of_usual_size, pose_of, turned, within
 from vision.options import ReadOptions, nearest_size
 from vision.reader import tuning
-from vision.reader.assemble.assignment import Assembled
-from vision.reader.read.index import Index
+from vision.reader.detection import Detection
 from vision.reader.runtime.protocols import Picture
 
 _PLAIN = 0.9
@@ -27,18 +26,18 @@ _SPANS = np.array([[0.8], [0.73]])
 """From index to index, in a card's widths and lengths."""
 
 
-def _is_plain(card: Assembled) -> bool:
+def _is_plain(card: Detection) -> bool:
     """Whether there is surely a card with a rank here, whichever it is."""
     index = card.indices[0]
     return card.counted and not index.is_joker and index.real * card.whole > _PLAIN
 
 
-def _is_sure_joker(card: Assembled) -> bool:
+def _is_sure_joker(card: Detection) -> bool:
     index = card.indices[0]
     return card.counted and index.is_joker and not index.guessed and index.sureness * card.whole >= tuning.SURE
 
 
-def _poses(view: TableView, card: Assembled) -> list[Floats]:
+def _poses(view: TableView, card: Detection) -> list[Floats]:
     """Where a joker would lie that has been taken for this card."""
     index = card.indices[0]
     by_mark = view.pose_at(index.spine[0], index.along)
@@ -49,26 +48,26 @@ def _poses(view: TableView, card: Assembled) -> list[Floats]:
     return [by_mark, turned(by_mark), *([] if coincide(own, by_mark) else [own, turned(own)])]
 
 
-def _index(match: Match, length: float, sure: bool) -> Index:
+def _index(match: Match, length: float, sure: bool) -> Detection:
     pose = match.pose
     spine = pose[0] + INDEX_AT @ pose[1:] + np.outer([-0.5, 0.5], pose[2] / np.linalg.norm(pose[2])) * length
     across, along = pose[1:] * _SPANS
-    return Index(spine, _JOKER, 0.9999, 1, 1e-4, across, along, guessed=not sure, whole_face=True)
+    return Detection(spine, _JOKER, 0.9999, 1, 1e-4, across, along, guessed=not sure, whole_face=True)
 
 
-def _is_print_on(index: Index, match: Match) -> bool:
+def _is_print_on(index: Detection, match: Match) -> bool:
     place = within(match.pose, index.centre)
     compared = np.abs(GRID[match.compared, 1:] - place).max(1).min() < 0.05
     return bool(compared or (index.is_joker and np.abs(place - (1 - INDEX_AT)).max() < 0.2))
 
 
-def _vouched_for(index: Index, search: FaceSearch) -> Index:
+def _vouched_for(index: Detection, search: FaceSearch) -> Detection:
     """A joker that the models inferred is no guess where it looks as this deck's does, however bare that is."""
     gaps = (np.abs(within(each.pose, index.centre) - INDEX_AT).max() for each in search.possible)
     return replace(index, guessed=False) if index.guessed and min(gaps, default=1) < _ON_THE_CORNER else index
 
 
-def _likeliest(search: FaceSearch, others: Sequence[Index]) -> list[Match]:
+def _likeliest(search: FaceSearch, others: Sequence[Detection]) -> list[Match]:
     """Of the places that show only a sliver of a joker's picture."""
     chosen: list[Match] = []
     for match in sorted(search.possible, key=lambda match: -match.likeness):
@@ -79,8 +78,8 @@ def _likeliest(search: FaceSearch, others: Sequence[Index]) -> list[Match]:
 
 
 async def with_jokers(
-    picture: Picture, faces: Sequence[Face], cards: Sequence[Assembled], options: ReadOptions
-) -> list[Index]:
+    picture: Picture, faces: Sequence[Face], cards: Sequence[Detection], options: ReadOptions
+) -> list[Detection]:
     """All the indices, or none where nothing changes."""
     if not cards:
         return []

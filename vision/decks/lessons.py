@@ -1,5 +1,6 @@
 """Turns a labelled photo into examples."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,10 +18,10 @@ from vision.decks.pixels import to_png
 from vision.decks.table_view import covers, of_usual_size, pose_of
 from vision.labels import Place
 from vision.options import ReadOptions
-from vision.reader.assemble.assignment import Assembled
-from vision.reader.pipeline import assemble_cards
-from vision.reader.read import crops
-from vision.reader.read.index import Index, spines_of
+from vision.reader import crops
+from vision.reader.detection import Detection, spines_of
+from vision.reader.pipeline import detect_cards
+from vision.reader.read import IndexReader
 from vision.reader.runtime.protocols import Picture, Runtime
 from vision.reader.search import IndexSearch
 from vision.reader.tuning import FOREIGN_KINSHIP, SURE
@@ -40,7 +41,7 @@ class Study:
     """The listed cards that nothing was learnt from."""
 
 
-async def _upright(picture: Picture, indices: Sequence[Index]) -> Pixels:
+async def _upright(picture: Picture, indices: Sequence[Detection]) -> Pixels:
     spines, side = spines_of(indices), SIDES["index"]
     frames = square_frames(spines[:, 1] - spines[:, 0], np.array([index.across for index in indices]))
     axes = frames.swapaxes(1, 2) / SPINE_PIXELS
@@ -50,33 +51,31 @@ async def _upright(picture: Picture, indices: Sequence[Index]) -> Pixels:
     )
 
 
-def _guess(index: Index, kinship: float = 0) -> Guess:
+def _guess(index: Detection, kinship: float = 0) -> Guess:
     familiar = sigmoid(-logit(index.foreign) - kinship)
     return Guess(
         CARDS[index.names.argmax()], bool(index.real * index.sureness * familiar >= SURE) and not index.guessed
     )
 
 
-async def _aided(search: IndexSearch, indices: Sequence[Index], learnt: LearntDeck | None) -> list[Guess]:
+async def _aided(search: IndexSearch, indices: Sequence[Detection], learnt: LearntDeck | None) -> list[Guess]:
     """As the page would show them."""
     if learnt:
-        reader = replace(search.reader, revise=learnt.revise)
-        again = await reader.read_at(spines_of(indices), np.array([index.score for index in indices]))
+        again = await replace(search.reader, adapter=learnt).read_at(indices)
         indices = [first if first.guessed else second for first, second in zip(indices, again, strict=True)]
     kinship = FOREIGN_KINSHIP * any(index.foreign > SURE for index in indices)
     return [_guess(index, kinship) for index in indices]
 
 
-async def _passed_over(search: IndexSearch, point: Floats, usual: float) -> Index | None:
+async def _passed_over(search: IndexSearch, point: Floats, usual: float) -> Detection | None:
     """A candidate at this point that the models turned down."""
-    for looked in search.candidates["output"]:
-        near = np.linalg.norm(looked.spines.mean(1) - point, axis=1) < usual / 2
-        for spine in looked.spines[near & (np.abs(np.log(lengths(looked.spines) / usual + 1e-9)) < 0.25)][:1]:
-            return Index(spine, np.empty(0), 0, 0, 0, *crops.frame(spine, search.reader.mirrored))
+    for found in search.candidates["output"]:
+        if math.dist(found.centre, point) < usual / 2 and abs(math.log(found.length / usual + 1e-9)) < 0.25:
+            return replace(found, across=crops.frame(found.spine, search.reader.mirrored)[0])
     return None
 
 
-def _is_jokers_own(card: Assembled, jokers: Sequence[Floats]) -> bool:
+def _is_jokers_own(card: Detection, jokers: Sequence[Floats]) -> bool:
     centre = card.indices[0].centre
     return any(
         np.linalg.norm(outline - centre, axis=1).min() < _AT_A_CORNER * np.linalg.norm(outline[1] - outline[0])
@@ -84,7 +83,7 @@ def _is_jokers_own(card: Assembled, jokers: Sequence[Floats]) -> bool:
     )
 
 
-def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Assembled]) -> dict[int, int]:
+def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Detection]) -> dict[int, int]:
     """As `by_place`. A finger may land anywhere on its card, and on a little card in a joker's picture."""
     usual = of_usual_size(cards)
     pairs = {
@@ -106,9 +105,8 @@ def _named_by_place(places: Sequence[Place], points: Floats, cards: Sequence[Ass
 async def study(runtime: Runtime, picture: Picture, labelled: Labelled, learnt: LearntDeck | None = None) -> Study:
     """The photo is read by the models alone, to see where they need help. `learnt` only says what the player saw."""
     count, places = labelled.cards.total(), labelled.places
-    search, cards = await assemble_cards(
-        runtime, picture, ReadOptions(count if labelled.complete else None, piles=labelled.piles)
-    )
+    search = IndexSearch(IndexReader(runtime, picture))
+    cards = await detect_cards(search, ReadOptions(count if labelled.complete else None, piles=labelled.piles))
     points = np.reshape([(place.x, place.y) for place in places], (-1, 2)) * picture.size
     pairs = _named_by_place(places, points, cards) if cards else {}
     if not cards or len(pairs) < _LEAST_PLACED * len(places):

@@ -9,7 +9,7 @@ from vision.arrays import Floats
 from vision.classes import JOKER
 from vision.decks.descriptors import distances
 from vision.decks.prototypes import SAME_PRINT
-from vision.reader.assemble.assignment import Assembled
+from vision.reader.detection import Detection
 
 _ONE_RANK = 1.25 * SAME_PRINT
 _ON_THE_INDEX = 0.9
@@ -22,7 +22,7 @@ class Guess:
     sure: bool
 
 
-def by_place(points: Sequence[Floats], cards: Sequence[Assembled]) -> dict[int, int]:
+def by_place(points: Sequence[Floats], cards: Sequence[Detection]) -> dict[int, int]:
     """For each point that lies on an index, that card's number. The nearest choose first."""
     gaps = sorted(
         (min(math.dist(index.centre, point) / index.length for index in card.indices), listed, found)

@@ -12,8 +12,7 @@ from vision.decks.descriptors import RANK, SPINE_PIXELS, SUIT, WHOLE, Window, di
 from vision.decks.examples import NO_CARD, Example
 from vision.decks.pixels import pixels_of
 from vision.decks.prototypes import SAME_PRINT, Labels, Prototypes
-from vision.reader.read import crops
-from vision.reader.read.reader import Outputs
+from vision.reader import crops
 
 _WIDTHS, _PLAIN_MATCH = (0.72, 0.85, 1.17), 0.025
 _ONE_OF_THE_CARDS = 1.5 * SAME_PRINT
@@ -119,11 +118,11 @@ class Prints:
         self._suits = _fitted(examples, ink, SUIT, len(SUITS))
         self._sorts = _fitted(examples, ink, WHOLE, len(_SORTS))
 
-    def revise(self, outputs: Outputs, pixels: Pixels) -> Outputs:
+    def revise(self, output: Floats, pixels: Pixels) -> Floats:
         """See `Adapter.revise`."""
         if not (self._ranks or self._suits or self._sorts):
-            return outputs
-        output = outputs["output"].astype(float)
+            return output
+        output = output.copy()
         kinds, foreign = softmax(output[:, crops.KIND]), sigmoid(output[:, crops.FOREIGN])
         ranks, suits = softmax(output[:, crops.KIND][:, : len(RANKS)]), softmax(output[:, crops.SUIT])
         sorts = np.column_stack([kinds[:, : len(RANKS)].sum(1), kinds[:, len(RANKS) :]])
@@ -146,4 +145,4 @@ class Prints:
             known = evidence / (1 + evidence)
             output[:, crops.FOREIGN] = logit(sigmoid(output[:, crops.FOREIGN]) * (1 - known * sorts[:, 1]))
         output[:, crops.KIND] = np.log(np.column_stack([ranks * sorts[:, :1], sorts[:, 1:]]) + 1e-12)
-        return {**outputs, "output": output, "known": known}
+        return np.column_stack([output, known])

@@ -12,9 +12,8 @@ import numpy as np
 
 from vision.arrays import Floats, median
 from vision.decks.pixels import gaussian_weights, sampled, softened
-from vision.reader.assemble.assignment import Assembled
-from vision.reader.read import crops
-from vision.reader.read.index import spines_of
+from vision.reader import crops
+from vision.reader.detection import Detection, spines_of
 from vision.reader.runtime.protocols import Picture
 
 CARD_PIXELS = 64
@@ -56,7 +55,7 @@ def covers(poses: Floats, points: Floats, margin: float = 0) -> Floats:
     return np.asarray(inside[..., 0] & inside[..., 1])
 
 
-def of_usual_size(cards: Sequence[Assembled]) -> list[bool]:
+def of_usual_size(cards: Sequence[Detection]) -> list[bool]:
     """False for the little cards that some jokers show."""
     sizes = np.array([card.indices[0].length for card in cards])
     usual = median(sizes)
@@ -75,7 +74,7 @@ class Lying:
     """Points of it that are in sight. Where one lies on another card, this one is on top."""
 
 
-def lying(card: Assembled) -> Lying:
+def lying(card: Detection) -> Lying:
     return Lying(pose_of(card.outline), np.array([index.centre for index in card.indices]))
 
 
@@ -113,7 +112,7 @@ class TableView:
     """The colour of each of them."""
 
     @classmethod
-    async def of(cls, picture: Picture, cards: Sequence[Assembled]) -> Self:
+    async def of(cls, picture: Picture, cards: Sequence[Detection]) -> Self:
         """`cards` give the scale and the light. There must be one."""
         poses = np.array([pose_of(card.outline) for card in cards])
         zoom = min(CARD_PIXELS / median(np.linalg.norm(poses[:, 2], axis=1)), _LARGEST_VIEW / max(picture.size))

@@ -10,6 +10,10 @@ FIRST_LOOK_SIDE = 960
 FIRST_COUNTED_LOOK_SIDE = 704
 """A cheaper first look will do where a known count shows whether anything was missed."""
 FIRST_TABLE_LOOK_SIDE = 2000
+CLEAR_IN_A_HAND = 8
+OTHER_LOOKS = (400, 2), (176, 2), (1760, 1)
+"""Long sides for a few cards, one card and a distant hand, and how many clear indices end the search."""
+LARGEST_LOOK_SIDE = 2400
 LEAST_FINDER_SCORE = 0.06
 SAME_CANDIDATE_DISTANCE = 0.27
 PAPER_BRIGHTNESS = 170
@@ -26,6 +30,8 @@ JOKER_HINT_SCORE = 0.3
 INDEX_SIZE_RANGE = 1.7
 """How many times larger or smaller than the photo's usual index another may be, without being doubted."""
 JOKER_SIZE_RANGE = 2.1
+JOKER_WORD = 1.3
+"""The usual length of a joker's word."""
 ODD_SIZE_COST = 15.0
 """For each unit of log size beyond that range."""
 
@@ -48,12 +54,25 @@ MIRROR_SUSPICION = 0.7
 """Where the finder's good candidates fall this far short of clear, on average, they are also read flipped."""
 MIRROR_MARGIN = 5.0
 """How much better they must then read, all together."""
+MOST_FLIPPED = 24
+
+# Second looks
+
+NEARER_AND_FURTHER = 0.8, 1.23
+FAR_INDEX = 0.0075
+"""On a table, an index shorter than this share of the photo is too small for a look at the whole of it."""
+CLOSE_INDEX_PIXELS = 28
+CLOSE_LOOK_MARGIN = 6
+MOST_CLOSE_LOOKS = 6
 
 # Jokers' faces: lengths here are in card lengths
 
 MOST_FACES = 64
 """How many of the finder's candidates are tried as a joker's corner."""
+STEPS_TO_NEXT_CARD = (-0.35, 0), (0.35, 0), (0, 0.3)
+"""In a row or a column, in card widths and lengths."""
 LEAST_FACE_ODDS = -2.0
+FIRST_READING_SLACK = 2.0
 JOKER_FACE_COST = 1.5
 LONE_FACE_COST = 3.5
 """Training shows more jokers for each decoy than a table does, least of all away from the other cards."""
@@ -67,8 +86,8 @@ BLANK_CORNER_DISTANCE = 0.2
 """A known card's blank corners are only guessed, so they explain candidates from further off."""
 SAME_FACE_DISTANCE = 0.16
 """Between the middles of one joker, seen from its two ends."""
-FAR_END_WEIGHT = 0.5
-"""What a joker gains from also being seen from its other end."""
+SAME_WAY, PARALLEL = 0.5, 0.85
+"""The angle between two edges that count as one, and the cosine between a face and its own mark."""
 JOKER_CORNER_REACH = 0.17
 JOKER_MARK_READ = 0.5
 """A joker is always doubtful, unless a word or a star on it is this likely to be real."""
@@ -84,8 +103,6 @@ DEGREES_OF_FREEDOM = 5.0
 """Of the Student's t that those errors follow: a bent card or a steep view throws all four out together."""
 SPAN_CORRELATION = 0.4
 """Between the errors in a card's width and length: a jumbo index misleads about both alike."""
-SIZE_SHRINKAGE = 0.5
-"""How far each index's guess at its card's size is pulled towards the photo's usual one."""
 JOIN_REWARD = 10.0
 """How much likelier two indices of one name, perfectly placed, are to be one card than two."""
 WEAKEST_JOIN = -4.0
@@ -113,9 +130,10 @@ USUAL_SIZE_WEIGHT = 2.0
 """The same, to reach a size that is only usual."""
 COUNT_SUPPORT = 2.0
 """What a count that comes out right unaided says for how the indices were shared among cards."""
-STAR_MISFIT = 5.0
-STAR_TURNING_COST = 1.0
-"""The worst misfit at which two stars are set upright as one joker's, and the cost of turning one."""
+MOST_STEERED = 3
+"""By how many cards a count may change the reading."""
+NEIGHBOURS = 7
+"""Enough nearby indices to outvote the little cards in a joker's own picture."""
 JOKER_PICTURE_MARGIN = 0.12
 """The share of the way between a joker's corner marks, at each end, that is not its picture."""
 LITTLE_CARD_SIZE = 0.85

@@ -93,7 +93,7 @@ def test_an_adapter_has_the_last_word_on_the_indices(pixels):
         def revise(self, outputs, crops):
             return outputs
 
-        async def more(self, search, cards, options):
+        async def more(self, picture, cards, options):
             return list(cards[0].indices)
 
     assert len(read(pixels, OneCard())[0].cards) == 1

@@ -6,34 +6,19 @@ could be one card is scored, and the best way to share the indices among cards i
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import combinations
 
-from vision.arrays import Floats, sigmoid
+import numpy as np
+
+from vision.arrays import logit, sigmoid, softmax
 from vision.options import nearest_size
 from vision.reader import tuning
 from vision.reader.assemble.groups import Group, Groups, clarity, score_groups
 from vision.reader.assemble.little_cards import with_little_cards_doubted
-from vision.reader.assemble.pairing import outlines, steadied
+from vision.reader.assemble.pairing import outlines
 from vision.reader.assemble.partition import Option, best_partition
-from vision.reader.assemble.stars import with_upright_stars
-from vision.reader.read.index import Index
-
-_MOST_STEERED = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Assembled:
-    indices: tuple[Index, ...]
-    """The clearest first."""
-    outline: Floats
-    counted: bool
-    """False for a half-seen card."""
-    whole: float
-    """The probability that these indices are exactly one card: not none, not two, and not part of another."""
-    filler: bool = False
-    """Counted only because a card was missing."""
-
+from vision.reader.detection import Detection
 
 _Choice = list[tuple[Group, bool]]
 """Groups that use each index once, and whether each counts as a card."""
@@ -52,12 +37,14 @@ def _count(choice: _Choice) -> int:
     return sum(counted for _, counted in choice)
 
 
-def _steered(choice: _Choice, groups: Groups, cards: int, weight: float) -> _Choice:
+def _steered(choice: _Choice, groups: Groups, cards: int, weight: float, guesses: set[int]) -> _Choice:
     """The best choice with this many cards, if it is nearly as good."""
-    if not 0 < (gap := abs(_count(choice) - cards)) <= _MOST_STEERED:
+    if not 0 < (gap := abs(_count(choice) - cards)) <= tuning.MOST_STEERED:
         return choice
     near = [group for group in groups.values() if group.fit > -weight]
-    counted = [(group, True) for group in near if group.exists >= tuning.LEAST_FILLER]
+    counted = [
+        (group, True) for group in near if group.exists >= (0.5 if group.members <= guesses else tuning.LEAST_FILLER)
+    ]
     steered = _best([(group, False) for group in near] + counted, cards)
     return steered if steered and _total(choice) - _total(steered) < weight * gap else choice
 
@@ -79,16 +66,31 @@ def _grouping_margins(cards: list[Group], groups: Groups) -> list[float]:
     return margins
 
 
-def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequence[int] = ()) -> list[Assembled]:
+def _voted(cards: Sequence[Detection]) -> list[Detection]:
+    """Each card's indices agree on its name, and on whether its letter is foreign."""
+    indices = [index for card in cards for index in card.indices]
+    starts = np.cumsum([0, *(len(card.indices) for card in cards[:-1])])
+    real, legible, foreign = np.array([(index.real, index.legible, index.foreign) for index in indices]).T
+    weights, shown = real * (0.3 + 0.7 * legible), real * legible + 1e-6
+    evidence = np.add.reduceat(weights[:, None] * np.log(np.array([index.names for index in indices]) + 1e-6), starts)
+    # A card's indices share one typeface and so share its mistakes: several count for less than their sum.
+    evidence /= np.sqrt(np.add.reduceat(weights, starts) * np.maximum.reduceat(weights, starts))[:, None]
+    odds = np.add.reduceat(shown * logit(foreign.clip(1e-6, 1 - 1e-6)), starts) / np.add.reduceat(shown, starts)
+    votes = zip(cards, softmax(evidence), sigmoid(odds).tolist(), strict=True)
+    return [replace(card, names=names, foreign=foreign) for card, names, foreign in votes]
+
+
+def assemble(indices: Sequence[Detection], expect: int | None = None, sizes: Sequence[int] = ()) -> list[Detection]:
     """`expect` and `sizes` are as in `ReadOptions`."""
     if not indices:
         return []
-    indices = with_little_cards_doubted(with_upright_stars(steadied(indices)))
+    indices = with_little_cards_doubted(indices)
     groups, proportions = score_groups(indices)
     choice = _best([(group, group.exists > 0.5) for group in groups.values() if group.fit >= 0])
     unaided, plain = _count(choice), {group.members for group, _ in choice}
     if wanted := expect or nearest_size(unaided, sizes):
-        choice = _steered(choice, groups, wanted, tuning.COUNT_WEIGHT if expect else tuning.USUAL_SIZE_WEIGHT)
+        guesses = {at for at, index in enumerate(indices) if index.guessed}
+        choice = _steered(choice, groups, wanted, tuning.COUNT_WEIGHT if expect else tuning.USUAL_SIZE_WEIGHT, guesses)
     if not (choice := [(group, counted) for group, counted in choice if group.exists >= tuning.LEAST_OFFERED]):
         return []
     # The count speaks only for how the indices were shared out. An index that is hard to read stays in doubt.
@@ -107,6 +109,8 @@ def assemble(indices: Sequence[Index], expect: int | None = None, sizes: Sequenc
             if _count(choice) > unaided and group.members not in plain:  # regrouped only to make up the count
                 whole = min(whole, 0.5)
         members = tuple(indices[corner.place] for corner in corners)
-        faint = group.exists <= (tuning.FIRM_GUESS if all(index.guessed for index in members) else 0.5)
-        cards.append(Assembled(members, outline, counted, whole, filler=counted and faint))
-    return cards
+        guessed = all(index.guessed for index in members)
+        filler = counted and group.exists <= (tuning.FIRM_GUESS if guessed else 0.5)
+        card = replace(members[0], indices=members, outline=outline, guessed=guessed)
+        cards.append(replace(card, whole=whole, counted=counted, filler=filler))
+    return _voted(cards)

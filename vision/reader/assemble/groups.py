@@ -11,7 +11,7 @@ from vision.arrays import Floats
 from vision.classes import SUITS
 from vision.reader import tuning
 from vision.reader.assemble.pairing import SIDES, Corner, Pairs
-from vision.reader.read.index import Index
+from vision.reader.detection import Detection
 
 _SAME_COLOUR = [SUITS.index(suit) for suit in "CDHS"]
 _MOST_PARTNERS = 10
@@ -33,14 +33,14 @@ Groups = dict[frozenset[int], Group]
 _Joins = dict[Corner, dict[Corner, float]]
 
 
-def clarity(index: Index) -> float:
+def clarity(index: Detection) -> float:
     """How far this index alone shows that there is a card."""
     plain = max(index.sureness, index.foreign * index.legible)  # a foreign letter has no name to be sure of
     shown = index.real * math.sqrt(plain) * (index.legible + (1 - index.legible) * 0.4 * plain)
     return math.pow(shown, tuning.CLARITY_EXPONENT)
 
 
-def _agreement(indices: Sequence[Index], pairs: Pairs) -> Floats:
+def _agreement(indices: Sequence[Detection], pairs: Pairs) -> Floats:
     """What each pair's names say for their being one card."""
     names = np.array([index.names for index in indices])
     twins = np.column_stack([names[:, :-1].reshape(-1, 4)[:, _SAME_COLOUR].reshape(len(names), -1), names[:, -1]])
@@ -49,7 +49,7 @@ def _agreement(indices: Sequence[Index], pairs: Pairs) -> Floats:
     return np.asarray(tuning.JOIN_REWARD + tuning.NAME_WEIGHT * np.log(alike) + real[pairs.first] + real[pairs.second])
 
 
-def _side_scores(indices: Sequence[Index], clear: Sequence[float]) -> Floats:
+def _side_scores(indices: Sequence[Detection], clear: Sequence[float]) -> Floats:
     """For taking each index as a left one and as a right one: nothing for the likelier, and less for the other.
 
     This is all that tells the two ends of an overlapped tunnela from the two top corners of one card, so it weighs
@@ -94,7 +94,7 @@ def _cliques(joins: _Joins, sides: list[list[float]], clear: Sequence[float]) ->
     return best
 
 
-def score_groups(indices: Sequence[Index]) -> tuple[Groups, Floats]:
+def score_groups(indices: Sequence[Detection]) -> tuple[Groups, Floats]:
     """Each set that could be one card, with the sides that suit it best; and the cards' `Pairs.proportions`."""
     pairs, clear = Pairs(indices), [clarity(index) for index in indices]
     agreement, sides = _agreement(indices, pairs), _side_scores(indices, clear)

@@ -1,19 +1,16 @@
 """The geometry of a card: how well two indices fit as its corners, and where its edges lie."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.arrays import Floats, as_complex, median
 from vision.reader import tuning
-from vision.reader.read.index import Index
+from vision.reader.detection import Detection
 
 _MARGINS = np.array([[0.36], [0.72]])
 """From the middle of an index to the card's side and to its end, in index lengths."""
-NEIGHBOURS = 7
-"""Enough nearby indices to outvote the little cards in a joker's own picture."""
 _FURTHEST = 2.2
 """In diagonals of the card: indices further apart are not compared."""
 _FROM_RIGHT, _TO_RIGHT = np.array([[False], [False], [True], [True]]), np.array([[False], [True], [False], [True]])
@@ -28,23 +25,6 @@ class Corner(NamedTuple):
     right: bool
 
 
-def steadied(indices: Sequence[Index]) -> list[Index]:
-    """One crop says little about the size of its card, so each guess is pulled towards the photo's usual one.
-
-    A joker's word may be of any length, so its card is taken to be as large as its neighbours.
-    """
-    ranked = np.flatnonzero([index.real > 0.9 and not index.is_joker for index in indices])
-    if len(ranked) < 3:
-        return list(indices)
-    guessed = np.abs(as_complex([index.along for index in indices])) + 1e-6
-    sizes, centres = np.array([index.length for index in indices]), as_complex([index.centre for index in indices])
-    steady = guessed * (median((guessed / sizes)[ranked]) * sizes / guessed) ** tuning.SIZE_SHRINKAGE
-    for joker in np.flatnonzero([index.is_joker for index in indices]):
-        steady[joker] = median(steady[ranked[np.abs(centres[ranked] - centres[joker]).argsort()[:NEIGHBOURS]]])
-    factors = (steady / guessed).tolist()
-    return [replace(i, across=i.across * by, along=i.along * by) for i, by in zip(indices, factors, strict=True)]
-
-
 def _cross(first: Floats, second: Floats) -> Floats:
     return np.asarray((first.conj() * second).imag)
 
@@ -52,7 +32,7 @@ def _cross(first: Floats, second: Floats) -> Floats:
 class Pairs:
     """The pairs of indices that are near enough to share a card. `first` and `second` are their places in the list."""
 
-    def __init__(self, indices: Sequence[Index]) -> None:
+    def __init__(self, indices: Sequence[Detection]) -> None:
         tops, bottoms, across, along = as_complex([(*index.spine, index.across, index.along) for index in indices]).T
         centres, downs = (tops + bottoms) / 2, bottoms - tops
         # A steep view makes one diagonal much the longer.
@@ -101,7 +81,7 @@ class Pairs:
         return np.array([median(widths), median(lengths)])
 
 
-def outlines(indices: Sequence[Index], cards: Sequence[Sequence[Corner]], proportions: Floats) -> Floats:
+def outlines(indices: Sequence[Detection], cards: Sequence[Sequence[Corner]], proportions: Floats) -> Floats:
     """Each card's four corners: fitted to the indices that show, and guessed from their own axes for the rest."""
     counts = [len(corners) for corners in cards]
     starts = np.cumsum([0, *counts[:-1]])

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Pixels
-from vision.reader.assemble.assignment import Assembled, assemble
-from vision.reader.read.reader import IndexReader
+from vision.reader.assemble.assignment import assemble
+from vision.reader.detection import Detection
+from vision.reader.read import IndexReader
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 from vision.reader.search import IndexSearch
@@ -15,7 +16,7 @@ from vision.training.cutting.outlines import SIZE_RANGE, area, holds
 _MOST_OVERLAP, _ENOUGH_TO_MEASURE = 0.06, 5
 
 
-def _diagonal(card: Assembled) -> Floats | None:
+def _diagonal(card: Detection) -> Floats | None:
     """The middles of the card's two left indices."""
     ends = [index.centre for index in card.indices if index.right < 0.5]
     return np.array(ends) if card.counted and len(ends) == 2 else None

@@ -9,9 +9,9 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
-from vision.reader.find.finder import find_spines
-from vision.reader.read.index import Index
-from vision.reader.read.reader import IndexReader
+from vision.reader.detection import Detection
+from vision.reader.find import find_spines
+from vision.reader.read import IndexReader
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
@@ -29,7 +29,7 @@ def shipped_runtime() -> OnnxRuntime:
     return OnnxRuntime(shipped_models(), ("finder", "reader"))
 
 
-def _folded(index: Index, size: Floats) -> Index | None:
+def _folded(index: Detection, size: Floats) -> Detection | None:
     """The index moved to the top left corner, in card heights, with `right` saying which side it stood on."""
     spine = index.spine - _MARGIN + 0.5
     if spine[:, 1].mean() > size[1] / 2:
@@ -41,17 +41,17 @@ def _folded(index: Index, size: Floats) -> Index | None:
     return replace(index, spine=spine, right=float(right)) if in_corner else None
 
 
-def corner_indices(face: Pixels) -> list[Index]:
+def corner_indices(face: Pixels) -> list[Detection]:
     runtime = shipped_runtime()
     picture = cv2.copyMakeBorder(face, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_CONSTANT, value=(70, 90, 80))
     picture = cv2.convertScaleAbs(picture, alpha=0.88)
     seen = run_now(find_spines(runtime, ArrayPicture(cv2.blur(picture, (2, 2))), _CARD_PIXELS / len(face)))["output"]
-    found = run_now(IndexReader(runtime, ArrayPicture(picture)).read(seen.spines[:12], seen.scores[:12]))
+    found = run_now(IndexReader(runtime, ArrayPicture(picture)).read(seen[:12]))
     folded = (_folded(index, np.array(face.shape[1::-1])) for index in found)
     return [index for index in folded if index]
 
 
-def probabilities(indices: list[Index]) -> Floats:
+def probabilities(indices: list[Detection]) -> Floats:
     """The probability of each of CARDS. They sum to less than one where the indices were doubted or not found."""
     if not indices:
         return np.zeros(len(CARDS))
@@ -84,7 +84,7 @@ class IndexPlace:
         return ink_of(face[top:bottom, left:right])
 
 
-def place_from_models(indices: Sequence[Index], least: int = _LEAST_FOUND) -> IndexPlace | None:
+def place_from_models(indices: Sequence[Detection], least: int = _LEAST_FOUND) -> IndexPlace | None:
     """`indices` are as `corner_indices` gives them."""
     real = [index for index in indices if index.real > 0.8]
     if len(real) < least:

@@ -7,8 +7,8 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS, JOKER, RANKS, SUITS
+from vision.reader.detection import Detection
 from vision.reader.photo.files import Photo
-from vision.reader.read.index import Index
 from vision.training.cutting import order
 from vision.training.cutting.faces import cut_face
 from vision.training.cutting.faint_cards import with_faint_cards
@@ -31,7 +31,7 @@ class CutOut:
     face: Pixels
     row: int
     place: int
-    indices: list[Index]
+    indices: list[Detection]
 
 
 def located(cut: CutOut, suit: str, photo: str) -> dict[str, int | str]:

@@ -10,8 +10,8 @@ from vision.arrays import Pixels
 from vision.classes import CARDS, JOKER
 from vision.labels import Case
 from vision.reader.assemble.assignment import assemble
-from vision.reader.read.index import Index
-from vision.reader.read.reader import IndexReader
+from vision.reader.detection import Detection
+from vision.reader.read import IndexReader
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
@@ -25,7 +25,7 @@ _LEAST_MARGIN = 1.5
 @dataclass(frozen=True)
 class NamedIndex:
     card: str
-    index: Index
+    index: Detection
 
 
 class HandLabeller:

@@ -11,8 +11,8 @@ from PIL import Image
 from vision.arrays import Pixels
 from vision.classes import CARDS
 from vision.labels import Case
+from vision.reader import crops
 from vision.reader.photo.files import open_photo
-from vision.reader.read import crops
 from vision.training.labelled.hand_labels import HandLabeller, NamedIndex
 
 _BOX = np.array([(-0.26, -0.55), (0.26, -0.55), (0.26, 0.55), (-0.26, 0.55)])

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from vision.arrays import Floats, Pixels
-from vision.reader.read import crops
+from vision.reader import crops
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 from vision.training.runs.tiles import Tiles, load_tile

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Floats, lengths
-from vision.reader.find.finder import find_spines
-from vision.reader.read.faces import edges_of, read_faces
-from vision.reader.read.reader import IndexReader
+from vision.reader.find import find_spines
+from vision.reader.jokers import edges_of, read_faces
+from vision.reader.read import IndexReader
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
@@ -19,7 +19,7 @@ from vision.training.scenes.rng import Rng
 
 _ALARMS_PER_TILE = 8
 _SMALL_SPINE = 30
-_TEMPTING_ODDS = -2.5
+_TEMPTING = 0.075
 
 
 def _false_spines(finder: OnnxRuntime, picture: ArrayPicture, labels: Floats, close: bool) -> dict[str, Floats]:
@@ -27,15 +27,15 @@ def _false_spines(finder: OnnxRuntime, picture: ArrayPicture, labels: Floats, cl
     side, zoom = (200, 1.25) if close else (TILE, 0.75 if small else 0.5)
     found = run_now(find_spines(finder, picture, zoom, (0, 0, side, side)))
     true = {"output": spines_of(labels[labels["printed"]]), "corners": spines_of(labels[on_jokers(labels)])}
-    false = {name: [spine for spine in each.spines if not near_any(spine, true[name])] for name, each in found.items()}
+    false = {name: [i.spine for i in each if not near_any(i.spine, true[name])] for name, each in found.items()}
     return {name: np.reshape(spines[:_ALARMS_PER_TILE], (-1, 2, 2)) for name, spines in false.items()}
 
 
 def _tempting(reader: IndexReader, edges: Floats, labels: Floats) -> Floats:
     """Read twice, as a search does: the first reading moves each edge to where it looks most like a joker's."""
     for _ in range(2):
-        faces = sorted(run_now(read_faces(reader, false_edges(edges, labels))), key=lambda face: -face.odds)
-        edges = edges_of([face for face in faces[:_ALARMS_PER_TILE] if face.odds > _TEMPTING_ODDS])
+        faces = sorted(run_now(read_faces(reader, false_edges(edges, labels))), key=lambda face: -face.real)
+        edges = edges_of([face for face in faces[:_ALARMS_PER_TILE] if face.real > _TEMPTING])
     return false_edges(edges, labels)
 
 

@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional
 
 from vision.arrays import Floats, Pixels, lengths
-from vision.reader.read import crops, face_crops
+from vision.reader import crops, face_crops
 from vision.training.runs import yolo
 from vision.training.runs.crop_batches import FalseAlarms, tile_crops, varied_batch
 from vision.training.runs.loop import Batch, Task

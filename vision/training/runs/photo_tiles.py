@@ -11,9 +11,9 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels
 from vision.classes import CARDS
+from vision.reader.detection import Detection
 from vision.reader.photo.files import open_photo
-from vision.reader.read.index import Index
-from vision.reader.read.reader import IndexReader
+from vision.reader.read import IndexReader
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import Runtime, run_now
 from vision.training.labelled.hand_labels import NamedIndex
@@ -29,7 +29,7 @@ _INDICES_PER_TILE, _MOST_TILES = 6, 6
 _LEAST_USED = 0.3
 
 
-def _corners(index: Index) -> Floats:
+def _corners(index: Detection) -> Floats:
     left_index = index.centre - index.across * (index.right > 0.5)
     return np.asarray(left_index + _CARD_OVER_SPANS @ np.array([index.across, index.along]))
 
@@ -61,7 +61,7 @@ def save_photo_tiles(stem: Path, pixels: Pixels, indices: Sequence[NamedIndex], 
     return paths
 
 
-def _index_in(reader: IndexReader, corners: Floats, card: str) -> Index | None:
+def _index_in(reader: IndexReader, corners: Floats, card: str) -> Detection | None:
     """A box does not say which way up its index lies, so the reader tries each way."""
     middle, size = corners.mean(0), np.ptp(corners, axis=0)
     if size.max() < 8:
@@ -71,7 +71,7 @@ def _index_in(reader: IndexReader, corners: Floats, card: str) -> Index | None:
     lengths = (size / (np.abs(downs) + 0.45 * np.abs(downs[:, ::-1]))).min(1) * 0.92
     halves = (downs * lengths[:, None] / 2)[np.argsort(-lengths)[:3]]
     spines = np.array([(middle - way * half, middle + way * half) for half in halves for way in (1, -1)])
-    found = [index for spine in spines for index in run_now(reader.read(spine[None], np.array([0.2])))]
+    found = [index for spine in spines for index in run_now(reader.read([Detection(spine, score=0.2)]))]
     fitting = [
         index
         for index in found

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from vision.arrays import Floats, Pixels
 from vision.classes import JOKER, RANKS, SUITS
-from vision.reader.read import crops
+from vision.reader import crops
 from vision.training.runs import yolo
 from vision.training.runs.crop_batches import FalseAlarms, tile_crops, varied_batch
 from vision.training.runs.loop import Batch, Task

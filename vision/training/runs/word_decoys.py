@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Pixels
-from vision.reader.read.crops import SIDE
+from vision.reader.crops import SIDE
 from vision.training.scenes.rng import Rng
 
 _FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_COMPLEX, cv2.FONT_HERSHEY_TRIPLEX)

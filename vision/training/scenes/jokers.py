@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Pixels
-from vision.reader.read import face_crops
+from vision.reader import face_crops
 from vision.training.scenes import artwork, cloths
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.blank import Blank, Colour, IndexBox, cutout, resized

@@ -6,17 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.vision.placed import ACROSS, ALL, ALONG, SPINE, beliefs, card, doubts, names, read
-from vision.options import ReadOptions
+from tests.vision.placed import ACROSS, ALL, ALONG, beliefs, card, doubts, names, read, warnings
 from vision.reader.assemble.assignment import assemble
-from vision.reader.assemble.warnings import count_warnings
 
 
 @pytest.mark.parametrize("corners", ["TL", "TL BR", "TL TR", "TL BL", "TR BL", "TL TR BR", ALL])
 @pytest.mark.parametrize("turn", [0, 1, 3])
 def test_a_card_counts_once_however_many_corners_show(corners, turn):
     [only] = read(card("9S", corners, turn=turn))
-    assert (str(only.card), only.doubtful, len(only.assembled.indices)) == ("9S", False, len(corners.split()))
+    assert (str(only.card), only.doubtful, len(only.indices)) == ("9S", False, len(corners.split()))
 
 
 @pytest.mark.parametrize(("covered", "top"), [("TL", "TL BR"), ("TL BL", ALL)])
@@ -75,27 +73,8 @@ def test_a_lone_index_that_is_only_half_believed_is_offered_but_not_counted():
 
 @pytest.mark.parametrize(("expect", "code"), [(1, "too_many"), (3, "too_few")])
 def test_the_expected_count_neither_invents_nor_drops_a_clear_card(expect, code):
-    cards = read(card("9S", "TL BR") + card("4H", "TL BR", 500), expect)
-    assert sorted(str(each.card) for each in cards) == ["4H", "9S"]
-    assert [notice.code for notice in count_warnings(cards, ReadOptions(expect))] == [code]
-
-
-def test_a_joker_whose_word_misleads_about_its_size_is_still_one_card():
-    others = [index for at, name in enumerate(("2S", "3S", "4S")) for index in card(name, "TL BR", 300 * at, 400)]
-    joker = [replace(each, across=each.across * 2.4, along=each.along * 2.4) for each in card("MAN", "TL BR")]
-    assert names(others + joker, 5) == ["2S", "3S", "4S", "MAN"]
-
-
-@pytest.mark.parametrize("turned", [[0], [1], [0, 1]])
-def test_a_joker_whose_stars_are_taken_a_quarter_turn_out_is_one_card(turned):
-    stars = card("MAN", "TL BR")
-    for at in turned:
-        way = 1 - 2 * at
-        star = stars[at].centre - (0, way * SPINE / 4)
-        spine = star + np.outer([-0.25, 0.75], (way * SPINE, 0))
-        axes = {"across": np.array([0, -way * ACROSS]), "along": np.array([way * ALONG, 0])}
-        stars[at] = replace(stars[at], spine=spine, right=0.99, **axes)
-    assert names(stars) == ["MAN"]
+    indices = card("9S", "TL BR") + card("4H", "TL BR", 500)
+    assert (names(indices, expect), warnings(indices, expect)) == (["4H", "9S"], [(code, 2, expect)])
 
 
 def test_overlapped_jokers_are_counted_each():

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.vision.placed import ACROSS, ALL, ALONG, card
-from vision.reader.assemble.pairing import SIDES, Corner, Pairs, outlines, steadied
+from tests.vision.placed import ACROSS, ALL, card
+from vision.reader.assemble.pairing import SIDES, Corner, Pairs, outlines
 
 
 def misfits(indices, proportions=(1, 1)):
@@ -51,12 +51,6 @@ def test_the_decks_proportions_are_taken_from_its_cards():
     proportions = pairs.proportions(10 - pairs.misfit(None))
     assert proportions == pytest.approx((1.2, 1))
     assert misfits(indices[:2], proportions)[False, False] < 1e-6 < 1 < misfits(indices[:2])[False, False]
-
-
-def test_an_odd_guess_at_a_cards_size_is_pulled_to_the_usual_one():
-    *usual, odd = [index for x in range(4) for index in card("9S", "TL", 400 * x)]
-    *kept, pulled = steadied([*usual, replace(odd, along=odd.along * 1.44)])
-    assert [np.linalg.norm(index.along) for index in (*kept, pulled)] == pytest.approx([ALONG] * 3 + [ALONG * 1.2])
 
 
 @pytest.mark.parametrize("corners", ["TL", "TR", "TL BR", "TR BL", ALL])

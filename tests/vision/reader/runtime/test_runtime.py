@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from vision.reader.read import crops
+from vision.reader import crops
 from vision.reader.runtime.networks import OnnxRuntime
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now

@@ -1,6 +1,6 @@
 import numpy as np
 
-from vision.reader.read import face_crops
+from vision.reader import face_crops
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.camera import move
 from vision.training.scenes.composition import FACES, Laid, cards_shown, compose, deck_tile, training_tile

@@ -4,19 +4,17 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.placed import card, doubts, read
+from tests.vision import placed
+from tests.vision.placed import card, counted, doubts, read
 from vision.classes import CARDS
-from vision.options import ReadOptions
-from vision.reader.assemble.warnings import count_warnings, is_colourless, photo_warnings
-from vision.reader.read.reader import IndexReader
+from vision.reader.read import IndexReader
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
+from vision.reader.warnings import is_colourless, photo_warnings
 
 
-def counted(count, extra=(), **options):
-    indices = [index for n in range(count) for index in card(CARDS[n], "TL", 400 * n)]
-    warnings = count_warnings(read([*indices, *extra], **options), ReadOptions(**options))
-    return [(notice.code, *notice.values.values()) for notice in warnings]
+def of_hand(count, extra=(), **options):
+    return placed.warnings([*(i for n in range(count) for i in card(CARDS[n], "TL", 400 * n)), *extra], **options)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +22,7 @@ def counted(count, extra=(), **options):
     [(0, [("no_cards",)]), (5, [("too_few", 5, 21)]), (21, []), (22, [("too_many", 22, 21)])],
 )
 def test_an_expected_count_is_held_to(count, warnings):
-    assert counted(count, expect=21) == warnings
+    assert of_hand(count, expect=21) == warnings
 
 
 @pytest.mark.parametrize(
@@ -37,13 +35,13 @@ def test_an_expected_count_is_held_to(count, warnings):
     ],
 )
 def test_among_usual_sizes_only_a_near_miss_or_an_excess_is_warned_of(count, warnings):
-    assert counted(count, sizes=(16, 21, 22)) == warnings
+    assert of_hand(count, sizes=(16, 21, 22)) == warnings
 
 
 def test_a_card_that_only_fills_a_gap_leaves_the_warning():
     faint = [replace(card("KD", "TL", 0, 900)[0], real=0.6)]
     assert doubts(read(faint, 1)) == [("KD", True)]
-    assert counted(20, faint, expect=21) == [("too_few", 20, 21)]
+    assert of_hand(20, faint, expect=21) == [("too_few", 20, 21)]
 
 
 def printed(ink=(0, 0, 0)):
@@ -55,7 +53,7 @@ def printed(ink=(0, 0, 0)):
 
 def codes(indices, pixels, colourless=False):
     reader = IndexReader(None, ArrayPicture(pixels))
-    return [notice.code for notice in run_now(photo_warnings(reader, read(indices), colourless))]
+    return [notice.code for notice in run_now(photo_warnings(reader, counted(indices), colourless))]
 
 
 def test_each_fault_of_a_photo_has_its_warning():

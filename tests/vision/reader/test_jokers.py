@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tests.vision.placed import ACROSS, ALL, ALONG, SPINE, card, doubts, names, read
+from vision.arrays import sigmoid
+from vision.reader import tuning
 from vision.reader.assemble.assignment import assemble
-from vision.reader.assemble.joker_faces import with_faces
-from vision.reader.assemble.known_cards import KnownCards
-from vision.reader.read.faces import Face, edges_of
+from vision.reader.jokers import KnownCards, edges_of, face_at, with_faces
 from vision.training.scenes.camera import move
 
 WIDTH, LENGTH = ACROSS + 0.72 * SPINE, ALONG + 1.44 * SPINE
@@ -19,13 +19,15 @@ STEP = WIDTH / 3
 def face(x=0, y=0, turn=0, odds=4):
     """A joker whose middle is at x, y."""
     place = move(x, y, turn)
-    return Face((place @ (-WIDTH / 2, -LENGTH / 2, 1))[:2], np.diag([WIDTH, LENGTH]) @ place[:2, :2].T, odds)
+    return face_at(
+        (place @ (-WIDTH / 2, -LENGTH / 2, 1))[:2], np.diag([WIDTH, LENGTH]) @ place[:2, :2].T, sigmoid(odds)
+    )
 
 
 def test_a_face_with_no_index_is_one_doubtful_joker_where_it_lies():
     (joker,) = read(with_faces([], [face(300, 200), face(300, 200, np.pi)]))
     assert (str(joker.card), joker.doubtful) == ("MAN", True)
-    assert np.allclose(joker.assembled.outline[0], face(300, 200).corner, atol=5)
+    assert np.allclose(joker.outline[0], face(300, 200).outline[0], atol=5)
 
 
 def test_a_word_in_its_corner_makes_it_sure():
@@ -78,10 +80,10 @@ def test_what_a_known_card_rules_out(corners, candidate, ruled_out):
     assert known.rule_out(edges_of([candidate])).tolist() == [ruled_out]
 
 
-def test_a_face_is_in_line_only_near_a_card_that_lies_the_same_way():
+def test_less_is_asked_of_a_face_near_a_card_that_lies_the_same_way():
     known = KnownCards(assemble(card("5H", ALL)), mirrored=False)
     faces = [face(-STEP), face(1.1 * WIDTH), face(-STEP, turn=1.2), face(4 * WIDTH)]
-    assert known.in_line(edges_of(faces)).tolist() == [True, True, False, False]
+    assert known.costs(edges_of(faces)).tolist() == [tuning.JOKER_FACE_COST] * 2 + [tuning.LONE_FACE_COST] * 2
 
 
 @pytest.mark.parametrize(("odds", "filler"), [(1.2, True), (4, False)])

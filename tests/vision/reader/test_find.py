@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.reader.find.finder import find_spines, network_input
+from vision.reader.detection import spines_of
+from vision.reader.find import find_spines, network_input
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 
@@ -38,15 +39,15 @@ def photo(places, size=(1000, 800)):
 @pytest.mark.parametrize(("zoom", "box"), [(0.5, None), (0.77, None), (1.5, (200, 100, 520, 400))])
 def test_a_spine_is_given_once_in_the_photos_own_pixels(zoom, box, mirrored):
     found = run_now(find_spines(SquareFinder(), photo([(300, 200)]), zoom, box, mirrored))
-    assert found["output"].spines == pytest.approx(np.array([[(300, 180), (300, 220)]]), abs=1.5)
-    assert (found["output"].scores.tolist(), len(found["other"].scores)) == ([0.9], 0)
+    assert spines_of(found["output"]) == pytest.approx(np.array([[(300, 180), (300, 220)]]), abs=1.5)
+    assert (found["output"][0].score, found["other"]) == (0.9, [])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_a_large_view_is_tiled_and_nothing_on_a_cut_is_lost_or_clipped(mirrored):
     places = [(750 + step, 100 + 60 * n) for n, step in enumerate((-45, -20, -8, 8, 20, 45))] + [(1400, 590), (30, 615)]
     finder = SquareFinder()
-    spines = run_now(find_spines(finder, photo(places, (1500, 1200)), 1, None, mirrored))["output"].spines
+    spines = spines_of(run_now(find_spines(finder, photo(places, (1500, 1200)), 1, None, mirrored))["output"])
     assert sorted(map(tuple, spines.mean(1).round().tolist())) == sorted(places)
     assert finder.shapes == [(640, 800)] * 4
 

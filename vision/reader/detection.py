@@ -1,8 +1,8 @@
-"""A corner index, as it passes from the second stage to the third."""
+"""The one type that passes through the stages."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,29 +14,49 @@ from vision.reader import tuning
 _RANK_AND_SUIT = np.array([(0.73, 0.27), (0.2, 0.8)])
 
 
-@dataclass(frozen=True, eq=False)
-class Index:
-    """One corner index. Points and vectors are in the pixels of the photo as it was given, mirrored or not."""
+def _unknown() -> Floats:
+    return np.empty(0)
 
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """A corner index, and at last the card that it is the clearest index of. Each stage fills in more of it.
+
+    Points and vectors are in the pixels of the photo as it was given, mirrored or not.
+    """
+
+    # Find
     spine: Floats
-    """Its top point and its bottom point."""
-    names: Floats
-    """The probability of each of CLASS_CARDS, if this is an index at all."""
-    real: float
-    legible: float
-    right: float
+    """The index's top point and its bottom point."""
+    score: float = field(default=1.0, kw_only=True)
+    # Read
+    names: Floats = field(default_factory=_unknown)
+    """The probability of each of CLASS_CARDS, if it is `real` at all."""
+    real: float = 0.0
+    legible: float = 0.0
+    right: float = 0.0
     """The probability that it stands in the card's top right corner and not its top left, seen upright."""
-    across: Floats
-    along: Floats
+    across: Floats = field(default_factory=_unknown)
+    along: Floats = field(default_factory=_unknown)
     """From a card's left index to its right one, and from this index to the far end of its long edge."""
-    score: float = 1.0
-    """The finder's."""
     foreign: float = 0.0
     """The probability that its rank is a letter the reader does not know, and `names` only a look-alike."""
-    guessed: bool = False
-    """Inferred, and not read: a card that has no other index is doubtful."""
+    # Jokers
     whole_face: bool = False
     """It stands for a card that was seen whole, and so seldom shares that card with another such index."""
+    guessed: bool = False
+    """Inferred, and not read: a card that has no other index is doubtful."""
+    outline: Floats = field(default_factory=_unknown)
+    """The card's corners, from its top left to its top right and on round."""
+    # Assemble
+    indices: tuple["Detection", ...] = ()
+    """All that were read on the card, the clearest first."""
+    whole: float = 0.0
+    """The probability that they are exactly one card: not none, not two, and not part of another."""
+    counted: bool = False
+    """False for a half-seen card."""
+    filler: bool = False
+    """Counted only because a card was missing."""
 
     @cached_property
     def centre(self) -> Floats:
@@ -56,11 +76,26 @@ class Index:
         return bool(self.names.argmax() == JOKER_CLASS)
 
 
-def spines_of(indices: Sequence[Index]) -> Floats:
-    return np.reshape([index.spine for index in indices], (-1, 2, 2))
+def spines_of(detections: Sequence[Detection]) -> Floats:
+    return np.reshape([each.spine for each in detections], (-1, 2, 2))
 
 
-def without_repeats(indices: Iterable[Index]) -> list[Index]:
+def outlines_of(detections: Sequence[Detection]) -> Floats:
+    return np.reshape([each.outline for each in detections], (-1, 4, 2))
+
+
+def places_on(outlines: Floats, points: Floats) -> Floats:
+    """Rows of points in the frame of a card, which covers 0 to 1 both ways. Takes one outline or many."""
+    corners = outlines[..., :1, :]
+    return np.asarray((points - corners) @ np.linalg.inv(outlines[..., 1::2, :] - corners + np.eye(2) * 1e-6))
+
+
+def covers(outlines: Floats, points: Floats, margin: float = 0) -> Floats:
+    """For each card and each point."""
+    return np.asarray((np.abs(places_on(outlines, points) - 0.5) < 0.5 + margin).all(-1))
+
+
+def without_repeats(indices: Iterable[Detection]) -> list[Detection]:
     """Where two indices claim the same ink, as rank or as suit, keep the better one."""
     ranked = [index for index in indices if index.real >= tuning.LEAST_REAL]
     ranked.sort(key=lambda index: -index.real * index.sureness * (1 + index.legible) * (1 + index.score))

@@ -1,13 +1,14 @@
-"""Finds the spines of what may be indices."""
+"""The first stage: where the corner indices may be."""
 
 import math
-from dataclasses import dataclass
+from collections import defaultdict
 from itertools import pairwise, product
 
 import numpy as np
 
 from vision.arrays import Floats, Pixels, as_complex, lengths
 from vision.reader import tuning
+from vision.reader.detection import Detection
 from vision.reader.runtime.protocols import Box, Picture, Runtime
 
 _STRIDE = 16
@@ -15,14 +16,6 @@ _LIGHT_STEP = 8
 _MOST_CELLS, _MOST_CANDIDATES = 1500, 400
 _TILE, _TILE_MARGIN = 1040, 40
 """A larger view is taken in overlapping tiles, which bounds the memory that the model needs."""
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """Best first. A spine is a top point and a bottom point, in the photo's pixels."""
-
-    spines: Floats
-    scores: Floats
 
 
 def _distinct(spines: Floats, within: float) -> list[int]:
@@ -67,7 +60,7 @@ def network_input(view: Pixels) -> Floats:
     return np.minimum(images, 1, out=images)
 
 
-def _candidates(cells: Floats, core: Floats, origin: Floats, steps: Floats) -> Candidates:
+def _candidates(cells: Floats, core: Floats, origin: Floats, steps: Floats) -> list[Detection]:
     """Those in a tile's `core`. `origin` is where its corner lies in the photo, and `steps` how far a pixel goes."""
     cells = cells[:, cells[4] > tuning.LEAST_FINDER_SCORE].T
     cells = cells[np.argsort(-cells[:, 4], kind="stable")[:_MOST_CELLS]]
@@ -78,7 +71,7 @@ def _candidates(cells: Floats, core: Floats, origin: Floats, steps: Floats) -> C
     half = np.maximum(lengths(spines), cells[:, 2:4].mean(1) * steps[1])[:, None] * down / 2
     spines = np.stack([spines.mean(1) - half, spines.mean(1) + half], 1)
     kept = _distinct(spines, tuning.SAME_CANDIDATE_DISTANCE)[:_MOST_CANDIDATES]
-    return Candidates(spines[kept], cells[kept, 4])
+    return [Detection(spines[at], score=float(cells[at, 4])) for at in kept]
 
 
 def _spans(length: int) -> list[tuple[int, int]]:
@@ -86,19 +79,13 @@ def _spans(length: int) -> list[tuple[int, int]]:
     return list(pairwise(length * cut // count for cut in range(count + 1)))
 
 
-def _merged(tiles: list[Candidates]) -> Candidates:
-    spines, scores = np.concatenate([tile.spines for tile in tiles]), np.concatenate([tile.scores for tile in tiles])
-    order = np.argsort(-scores, kind="stable")
-    return Candidates(spines[order], scores[order])
-
-
 async def find_spines(
     runtime: Runtime, picture: Picture, zoom: float, box: Box | None = None, mirrored: bool = False
-) -> dict[str, Candidates]:
-    """Look at the picture, or a part, `zoom` times its size. Each of the model's outputs gives candidates."""
+) -> dict[str, list[Detection]]:
+    """Look at the picture, or a part, `zoom` times its size. Each model output gives candidates, best first."""
     corners = np.reshape(box or (0, 0, *picture.size), (2, 2))
     size = np.maximum(((corners[1] - corners[0]) * zoom).round().astype(int), 1)
-    steps, found = (corners[1] - corners[0]) / size, []
+    steps, found = (corners[1] - corners[0]) / size, defaultdict[str, list[Detection]](list)
     for across, down in product(_spans(size[0]), _spans(size[1])):
         core = np.transpose([across, down])
         start, end = tile = np.clip(core + np.array([[-_TILE_MARGIN], [_TILE_MARGIN]]), 0, size)
@@ -110,5 +97,6 @@ async def find_spines(
             view, left, core[:, 0] = view[:, ::-1], right, view.shape[1] - core[::-1, 0]
         outputs = await runtime.run("finder", {"images": network_input(view)})
         place = core, np.array([left, top]), steps * (-1 if mirrored else 1, 1)
-        found.append({name: _candidates(cells[0], *place) for name, cells in outputs.items()})
-    return {name: _merged([tile[name] for tile in found]) for name in found[0]}
+        for name, cells in outputs.items():
+            found[name] += _candidates(cells[0], *place)
+    return {name: sorted(candidates, key=lambda each: -each.score) for name, candidates in found.items()}

@@ -7,7 +7,7 @@ edge's own frame (see `crops`), from that corner, so their unit is the card's le
 import numpy as np
 
 from vision.arrays import Floats, lengths
-from vision.reader.read import crops
+from vision.reader import crops
 
 CORNER_SPINE = np.array([(0.075, 0.04), (0.075, 0.23)])
 """Where the finder puts the spine on a joker that has no index."""

@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.vision.placed import beliefs, card, doubts, names, read
-from vision.options import ReadOptions
-from vision.reader.assemble.describing import described
-from vision.reader.assemble.warnings import count_warnings
+from tests.vision.placed import beliefs, card, counted, doubts, names, read, warnings
+from vision.reader.naming import named
+from vision.reader.warnings import without_colour
 
 
 def test_a_clear_corner_outvotes_a_smudged_one():
@@ -16,7 +15,7 @@ def test_a_clear_corner_outvotes_a_smudged_one():
 
 def test_a_close_call_is_doubtful_and_has_its_runner_up():
     [only] = read([replace(card("3C", "TL")[0], names=beliefs(**{"3C": 0.7, "5C": 0.3}))])
-    assert (str(only.card), only.doubtful, str(only.runners_up[0][0])) == ("3C", True, "5C")
+    assert (str(only.card), only.doubtful, only.runners_up[0].card) == ("3C", True, "5C")
 
 
 def lettered(name, foreign, x):
@@ -47,17 +46,16 @@ def test_a_fourth_copy_takes_a_plausible_runner_up_with_doubt():
 
 
 def test_four_clear_copies_stand_with_doubt_and_a_warning():
-    cards = read(three_nines() + card("9S", "TL", 0, 600))
-    assert [(str(each.card), each.doubtful) for each in cards] == [("9S", True)] * 4
-    assert [notice.values for notice in count_warnings(cards, ReadOptions())] == [{"card": "9S", "found": 4}]
+    indices = three_nines() + card("9S", "TL", 0, 600)
+    assert (doubts(read(indices)), warnings(indices)) == ([("9S", True)] * 4, [("too_many_copies", "9S", 4)])
 
 
 @pytest.mark.parametrize("packs", [3, 4, 5])
 def test_the_packs_limit_the_copies(packs):
     for copies in packs, packs + 1:
-        cards = read([index for n in range(copies) for index in card("9S", "TL", 400 * n)], packs=packs)
-        assert doubts(cards) == [("9S", copies > packs)] * copies
-        assert len(list(count_warnings(cards, ReadOptions(packs=packs)))) == copies - packs
+        indices = [index for n in range(copies) for index in card("9S", "TL", 400 * n)]
+        assert doubts(read(indices, packs=packs)) == [("9S", copies > packs)] * copies
+        assert len(warnings(indices, packs=packs)) == copies - packs
 
 
 def test_printed_jokers_have_no_limit():
@@ -71,9 +69,9 @@ def test_a_guessed_card_is_doubtful_until_one_index_is_read():
 
 
 def test_without_colour_a_black_suit_is_doubted_and_the_red_ones_are_offered():
-    cards = read(card("KS", "TL BR") + card("4H", "TL BR", 500), colourless=True)
+    cards = named([without_colour(each) for each in counted(card("KS", "TL BR") + card("4H", "TL BR", 500))], 3, (1, 1))
     assert doubts(cards) == [("4H", False), ("KS", True)]
-    assert [str(other) for other, _ in max(cards, key=lambda each: each.doubtful).runners_up] == ["KD", "KH"]
+    assert [other.card for other in max(cards, key=lambda each: each.doubtful).runners_up] == ["KD", "KH"]
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -81,7 +79,7 @@ def test_a_result_has_strings_and_fractions_from_the_cards_own_top_left(mirrored
     indices = card("10H", "TL BR", 500, 250)
     if mirrored:
         indices = [replace(i, spine=i.spine * (-1, 1) + (1000, 0), across=-i.across) for i in indices]
-    [only] = described(read(indices), (1000, 500), mirrored)
+    [only] = named(counted(indices), 3, (1000, 500), mirrored)
     left, right = (0.588, 0.412) if mirrored else (0.412, 0.588)
     assert only.card == "10H"
     assert only.outline == pytest.approx(np.array([(left, 0.238), (right, 0.238), (right, 0.762), (left, 0.762)]))

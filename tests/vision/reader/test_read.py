@@ -1,16 +1,16 @@
 """The second stage, with a stand-in model that gives the answers it is handed."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.vision.placed import card
 from vision.classes import CARDS, KINDS, SUITS
-from vision.reader.read import crops
-from vision.reader.read.index import without_repeats
-from vision.reader.read.mirroring import reads_better_flipped
-from vision.reader.read.reader import IndexReader
+from vision.reader import crops
+from vision.reader.detection import Detection, without_repeats
+from vision.reader.read import IndexReader
 from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 
@@ -37,7 +37,9 @@ class Script:
 
 def read(*answers, score=0.8, **options):
     script = Script(*answers)
-    return run_now(IndexReader(script, ArrayPicture(NOISE), **options).read(SPINE, np.array([score]))), script.batches
+    return run_now(
+        IndexReader(script, ArrayPicture(NOISE), **options).read([Detection(SPINE[0], score=score)])
+    ), script.batches
 
 
 def test_a_plain_index_is_read_once():
@@ -66,10 +68,9 @@ def test_what_is_turned_down_is_tried_upside_down():
 
 
 def real(output, score, known=0):
-    reader = IndexReader(
-        Script(output), ArrayPicture(NOISE), lambda outputs, _: {**outputs, "known": np.array([known])}
-    )
-    return run_now(reader.read_at(SPINE, np.array([score])))[0].real
+    adapter = SimpleNamespace(revise=lambda rows, _: np.column_stack([rows, [known]]))
+    reader = IndexReader(Script(output), ArrayPicture(NOISE), adapter)
+    return run_now(reader.read_at([Detection(SPINE[0], score=score)]))[0].real
 
 
 def test_a_faint_find_and_a_joker_need_firmer_readings_unless_they_are_known():
@@ -79,14 +80,15 @@ def test_a_faint_find_and_a_joker_need_firmer_readings_unless_they_are_known():
 
 
 def test_an_adapter_can_save_what_the_model_turned_down():
-    [index], _ = read(answer("none"), revise=lambda outputs, pixels: {"output": answer("K")[None]})
+    [index], _ = read(answer("none"), adapter=SimpleNamespace(revise=lambda rows, pixels: answer("K")[None]))
     assert CARDS[index.names.argmax()] == "KS"
 
 
 def test_a_mirrored_reader_cuts_flipped_crops_and_finds_the_card_on_the_other_side():
     plain = IndexReader(None, ArrayPicture(NOISE))
-    flipped = run_now(replace(plain, mirrored=True).crops(SPINE))[:, :, ::-1]
-    assert flipped == pytest.approx(run_now(plain.crops(SPINE)).astype(int), abs=1)
+    transforms = np.concatenate([plain.transforms(SPINE), replace(plain, mirrored=True).transforms(SPINE)])
+    upright, flipped = run_now(plain.picture.crops(transforms, crops.SIDE)).astype(int)
+    assert flipped[:, ::-1] == pytest.approx(upright, abs=1)
     assert read(answer(), mirrored=True)[0][0].across[0] < 0 < read(answer())[0][0].across[0]
 
 
@@ -113,7 +115,7 @@ def test_of_two_indices_on_one_piece_of_ink_the_better_stays():
     ],
 )
 def test_a_photo_is_mirrored_only_if_it_reads_clearly_better_flipped(as_given, flipped, mirrored, batches):
-    script, spines = Script(as_given, flipped), np.repeat(SPINE, 6, 0)
+    script, found = Script(as_given, flipped), [Detection(SPINE[0], score=0.8)] * 6
     reader = IndexReader(script, ArrayPicture(NOISE))
-    readings = run_now(reader.read_at(spines, np.full(6, 0.8)))
-    assert (run_now(reads_better_flipped(reader, spines, readings)), script.batches) == (mirrored, batches)
+    readings = run_now(reader.read_at(found))
+    assert (run_now(reader.reads_better_flipped(found, readings)), script.batches) == (mirrored, batches)

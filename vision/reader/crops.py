@@ -24,6 +24,8 @@ SHAPE = slice(21, 29)
 FOREIGN = 29
 """The rank is printed as none of RANKS. KIND then gives only the nearest look-alike."""
 OUTPUTS = 30
+KNOWN = slice(30, 31)
+"""From 0 to 1, where an `Adapter` adds it: how well the deck knows this print."""
 USUAL_SHAPE = np.array([(0, -0.5), (0, 0.5), (2.8, 0), (0, 3.8)])
 SHAPE_UNITS = np.array([[0.1], [0.1], [0.6], [0.6]])
 

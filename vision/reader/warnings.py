@@ -2,25 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from vision.arrays import Pixels, median
+from vision.classes import JOKER, JOKER_CLASS
 from vision.options import ReadOptions, nearest_size
-from vision.reader import tuning
-from vision.reader.assemble.voting import NamedCard
-from vision.reader.read.index import spines_of
-from vision.reader.read.reader import IndexReader
+from vision.reader import crops, tuning
+from vision.reader.detection import Detection, outlines_of, spines_of
+from vision.reader.naming import has_foreign_letters
+from vision.reader.read import IndexReader
 from vision.reader.runtime.protocols import Picture
-from vision.results import Notice
+from vision.results import Notice, ReadCard
 
 _THUMBNAIL_SIDE = 120
 _CROPS_FOR_SHARPNESS = 9
+_BLACK_TO_RED = np.array([(-1, 0.3, 0.7, 0), (0, 0, 0, 0), (0, 0, 0, 0), (0, 0.5, 0.5, -1)])
+"""For each suit read without colour, which red suit it may really be."""
 
 
-def count_warnings(cards: Sequence[NamedCard], options: ReadOptions) -> Iterator[Notice]:
+def count_warnings(cards: Sequence[Detection], names: Sequence[ReadCard], options: ReadOptions) -> Iterator[Notice]:
     """A card that only fills a gap is listed, but the gap is still warned of."""
-    found = sum(not card.assembled.filler for card in cards)
+    found = sum(not card.filler for card in cards)
     expected = options.expect or nearest_size(found, options.sizes) or found
     if not cards:
         yield Notice("no_cards")
@@ -28,9 +32,9 @@ def count_warnings(cards: Sequence[NamedCard], options: ReadOptions) -> Iterator
         yield Notice("too_few", {"found": found, "expected": expected})
     elif found > (most := options.expect or max(options.sizes, default=found)):
         yield Notice("too_many", {"found": found, "expected": most})
-    for card, copies in Counter(card.card for card in cards).items():
-        if copies > options.packs and not card.is_printed_joker:
-            yield Notice("too_many_copies", {"card": str(card), "found": copies})
+    for card, copies in Counter(card.card for card in names).items():
+        if copies > options.packs and card != JOKER:
+            yield Notice("too_many_copies", {"card": card, "found": copies})
 
 
 async def is_colourless(picture: Picture) -> bool:
@@ -45,9 +49,15 @@ async def is_colourless(picture: Picture) -> bool:
     return all(stray < tuning.LEAST_COLOUR for stray in strays)
 
 
-def _sharpness(crops: Pixels) -> float:
+def without_colour(card: Detection) -> Detection:
+    """Grey ink passes for black, so the models lean to spades and clubs."""
+    moved = tuning.COLOURLESS_MISREAD_RATE * card.names[:JOKER_CLASS].reshape(-1, 4) @ _BLACK_TO_RED
+    return replace(card, names=card.names + np.append(moved, 0))
+
+
+def _sharpness(indices: Pixels) -> float:
     """The steepest edges of the indices' print, per pixel of a crop, as a share of its contrast."""
-    ink = crops[:, 9:-9, 21:-21, 1].astype(np.float32)
+    ink = indices[:, 9:-9, 21:-21, 1].astype(np.float32)
     across, down = ink[:, :, 2:] - ink[:, :, :-2], ink[:, 2:] - ink[:, :-2]
     across = across[:, :-2] + 2 * across[:, 1:-1] + across[:, 2:]
     down = down[:, :, :-2] + 2 * down[:, :, 1:-1] + down[:, :, 2:]
@@ -56,17 +66,17 @@ def _sharpness(crops: Pixels) -> float:
     return median(steepest / (np.ptp(ink[:, 1:-1, 1:-1], axis=(1, 2)) + 1))
 
 
-async def photo_warnings(reader: IndexReader, cards: Sequence[NamedCard], colourless: bool = False) -> list[Notice]:
+async def photo_warnings(reader: IndexReader, cards: Sequence[Detection], colourless: bool = False) -> list[Notice]:
     if not cards:
         return []
-    warnings = [Notice("foreign_letters")] * any(card.foreign for card in cards) + [Notice("colourless")] * colourless
-    clearest, half = [card.assembled.indices[0] for card in cards], np.array(reader.picture.size) / 2
-    sizes = np.array([index.length for index in clearest])
-    overhangs = (np.abs(np.array([card.assembled.outline for card in cards]) - half) - half).max((1, 2))
+    warnings = [Notice("foreign_letters")] * has_foreign_letters(cards) + [Notice("colourless")] * colourless
+    half, sizes = np.array(reader.picture.size) / 2, np.array([card.length for card in cards])
+    overhangs = (np.abs(outlines_of(cards) - half) - half).max((1, 2))
+    some = reader.transforms(spines_of(cards[:_CROPS_FOR_SHARPNESS]))
     if (overhangs > tuning.MOST_OVERHANG * sizes).any():
         warnings.append(Notice("cut_off"))
     if median(sizes) < tuning.SHORTEST_INDEX_PIXELS:
         warnings.append(Notice("too_far"))
-    elif _sharpness(await reader.crops(spines_of(clearest[:_CROPS_FOR_SHARPNESS]))) < tuning.LEAST_SHARPNESS:
+    elif _sharpness(await reader.picture.crops(some, crops.SIDE)) < tuning.LEAST_SHARPNESS:
         warnings.append(Notice("blurred"))
     return warnings

@@ -1,17 +1,16 @@
 """Which hands are looked at again, and what the count may settle."""
 
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 
 from tests.carpet_photos import hand_places
 from vision.classes import CARDS
+from vision.options import ReadOptions
+from vision.reader import second_looks
 from vision.reader.assemble.assignment import assemble
-from vision.reader.assemble.joker_faces import with_faces
-from vision.reader.piles import second_look
-from vision.reader.piles.second_look import with_second_looks
-from vision.reader.read.faces import Face
-from vision.reader.read.index import Index
+from vision.reader.detection import Detection
 from vision.reader.runtime.protocols import run_now
 from vision.training.scenes.camera import move, project
 
@@ -27,24 +26,22 @@ def indices(count, bearing, zoom=250):
 
 
 def index(fields, real=0.9999):
-    return Index(**fields, real=real, legible=1.0, right=0.001)
+    return Detection(**fields, real=real, legible=1.0, right=0.001)
 
 
 class Search:
     def __init__(self, found, hidden=()):
         self.found, self.hidden, self.boxes = list(found), hidden, []
-        self.candidates, self.faces = {}, []
         self.reader = SimpleNamespace(picture=SimpleNamespace(size=(4000, 4000)))
 
     async def look(self, zoom, box):
         self.boxes.append(box)
         self.found += [each for each in self.hidden if (box[:2] < each.centre).all() and (each.centre < box[2:]).all()]
 
-    def indices(self):
-        return with_faces(self.found, self.faces)
-
     def counted(self):
-        return sum(card.counted for card in run_now(with_second_looks(self, assemble(self.found))))
+        with mock.patch.object(second_looks, "find_faces", mock.AsyncMock(return_value=[])):
+            run_now(second_looks.for_missing_cards(self, assemble(self.found), ReadOptions(piles=True)))
+        return sum(card.counted for card in second_looks.with_whole_hands(assemble(self.found)))
 
 
 def test_a_hand_a_card_short_is_looked_at_closely_and_no_other():
@@ -57,19 +54,6 @@ def test_a_faint_card_completes_a_hand_but_is_not_added_to_a_few_maal_cards():
     for count, counted in ((21, 21), (6, 5)):
         *shown, last = indices(count, 0)
         assert Search([*map(index, shown), index(last, real=0.6)]).counted() == counted
-
-
-def test_a_short_hand_takes_as_many_jokers_as_it_lacks_and_a_few_maal_cards_none(monkeypatch):
-    def face(fields, odds):
-        return Face(fields["spine"][0] - 10, np.array([fields["across"], fields["along"]]) * 1.3, odds)
-
-    async def look_for_jokers(search, _cards, thorough):
-        search.faces = [face(maal[-1], 9), face(hand[-1], 5), face(hand[2], 2)]
-
-    monkeypatch.setattr(second_look, "look_for_jokers", look_for_jokers)
-    hand, maal = indices(21, 0), indices(6, 180)
-    search = Search(map(index, hand[:-1] + maal[:-1]))
-    assert (search.counted(), [each.odds for each in search.faces]) == (26, [5])
 
 
 def test_far_hands_are_looked_at_closely():

@@ -1,1 +1,0 @@
-"""The first stage: where the corner indices may be."""

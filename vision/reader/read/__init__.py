@@ -1,1 +1,0 @@
-"""The second stage: what each index says."""
