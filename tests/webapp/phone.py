@@ -54,7 +54,8 @@ class Phone:
         if element.name == "button" and element.has_attr("name"):
             data[element["name"]] = element["value"]
         files = {name: value for name, value in fields.items() if isinstance(value, tuple)}
-        return Form(form["action"], data | {name: fields[name] for name in fields if name not in files}, files or None)
+        data |= {name: fields[name] for name in fields if name not in files}
+        return Form(element.get("formaction", form["action"]), data, files or None)
 
     def send(self, form):
         return self._show(self.client.post(form.action, data=form.data, files=form.files))

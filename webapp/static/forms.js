@@ -34,13 +34,19 @@
   /** @param {HTMLFormElement} form */
   const seatsOf = (form) => fieldsOf(form).filter(({ name }) => name === "player");
 
-  /** There is always an empty seat, and the family's buttons show who has one. @param {HTMLFormElement} form */
+  /** There is always an empty seat. Someone of the family shows as their own button, with the number of their seat.
+   * @param {HTMLFormElement} form */
   function showSeats(form) {
-    const names = seatsOf(form).map(({ value }) => value.trim());
-    const needed = Math.max(5, ...names.map((name, place) => (name ? place + 1 : 0)));
-    seatsOf(form).forEach((seat, place) => (seat.hidden = place > needed));
-    for (const button of form.querySelectorAll("[data-seats]")) {
-      button.setAttribute("aria-pressed", String(names.includes(button.getAttribute("data-seats") ?? "")));
+    const seats = seatsOf(form);
+    const family = /** @type {HTMLElement[]} */ ([...form.querySelectorAll("[data-seats]")]);
+    const names = seats.map(({ value }) => value.trim());
+    const free = Math.max(family.length ? 0 : 5, ...names.map((name, place) => (name ? place + 1 : 0)));
+    seats.forEach((seat, place) => (seat.hidden = place > free));
+    for (const button of family) {
+      const seat = seats[names.indexOf(button.dataset.seats ?? "")];
+      button.setAttribute("aria-pressed", String(Boolean(seat)));
+      button.firstElementChild?.replaceChildren(seat?.dataset.seat ?? "+");
+      if (seat && seat !== document.activeElement) seat.hidden = true; // Ram may go on to be Ram Bahadur
     }
   }
 
@@ -49,6 +55,7 @@
     const name = button?.dataset.seats;
     if (!name || !button.form) return;
     const seats = seatsOf(button.form);
+    for (const seat of seats) seat.blur(); // Safari leaves the focus where it was
     const names = seats.map(({ value }) => value.trim()).filter(Boolean);
     const seated = names.includes(name) ? names.filter((other) => other !== name) : [...names, name];
     seats.forEach((seat, place) => (seat.value = seated[place] ?? ""));
@@ -80,11 +87,11 @@
     const form = /** @type {HTMLFormElement | null} */ (document.querySelector("form[data-keep]"));
     /** @type {[string, boolean][]} */
     const kept = JSON.parse(sessionStorage.getItem(KEPT + form?.dataset.keep) ?? "[]");
-    if (!form || kept.length !== fieldsOf(form).length) return;
-    fieldsOf(form).forEach((field, place) => {
-      const [value, checked] = kept[place];
-      if (field.type === "radio" || field.type === "checkbox") field.checked = checked;
-      else field.value = value;
+    if (!form) return;
+    const fields = fieldsOf(form);
+    (kept.length === fields.length ? kept : []).forEach(([value, checked], place) => {
+      if (["radio", "checkbox"].includes(fields[place].type)) fields[place].checked = checked;
+      else fields[place].value = value;
     });
     showSeats(form);
     namePreset(form);

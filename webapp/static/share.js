@@ -2,16 +2,17 @@
 "use strict";
 
 (() => {
-  const [WIDTH, MARGIN, BORDER, ROW] = [1080, 90, 45, 76];
-  const [GOLD, CREAM, PALE] = ["#f7b52c", "#fdf6e3", "#cfe3d5"];
+  const [WIDTH, MARGIN, BORDER, ROW, COLUMN] = [1080, 90, 45, 72, 290];
+  const [GOLD, CREAM, PALE, CRIMSON] = ["#f7b52c", "#fdf6e3", "#cfe3d5", "#9c1626"];
+  const [INK, DEEP, GAIN, LOSS] = ["#2b1d00", "#0a4130", "#8ff0b8", "#ffb8b3"];
 
   /**
    * @typedef {object} Picture What `webapp.words.post.picture` gives.
    * @property {string} title
    * @property {string} day
-   * @property {[string, string] | null} champion A label, and who.
-   * @property {[string, [string, string, number][]][]} standings Under each heading: a name, a figure and its sign.
-   * @property {[string, string, string][]} awards A label, who, and the figure.
+   * @property {[string, string, string][]} champions One or none: a label, who, and the figure.
+   * @property {{headings: string[][], rows: [string, [string, number][]][]}[]} tables A name, then each figure and its sign.
+   * @property {[string, string, string][]} awards Like `champions`.
    * @property {string} product
    */
 
@@ -38,7 +39,7 @@
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Picture} picture @returns {number} The height that it took. */
-  function write(pen, { title, day, champion, standings, awards, product }) {
+  function write(pen, { title, day, champions, tables, awards, product }) {
     const [middle, room] = [WIDTH / 2, WIDTH - 2 * MARGIN];
     let y = BORDER;
     /** Text that is too wide is set smaller.
@@ -49,53 +50,59 @@
       Object.assign(pen, { font: font(Math.min(size, (size * most) / pen.measureText(text).width)), fillStyle: colour, textAlign: align });
       pen.fillText(text, x, y);
     }
-    /** @param {number} height @param {string} colour */
+    /** Its outline rounds the corners. @param {number} height @param {string} colour */
     function plaque(height, colour, x = MARGIN - 30, width = room + 60) {
-      pen.fillStyle = colour;
-      pen.fillRect(x, y, width, height);
+      Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 56, lineJoin: "round" });
+      pen.fillRect(x + 28, y + 28, width - 56, height - 56);
+      pen.strokeRect(x + 28, y + 28, width - 56, height - 56);
     }
-    y += 100;
+    y += 96;
     put(title, 68, CREAM);
-    y += 56;
-    put(day, 38, PALE);
-    if (champion) {
-      y += 44;
-      plaque(290, GOLD);
-      pen.fillStyle = "#9c1626";
-      pen.fill(new Path2D(`M${middle - 48} ${y + 42}l27 24 21-42 21 42 27-24-11 56h-74z`));
-      y += 150;
-      put(champion[0], 42, "#9c1626");
-      y += 104;
-      put(champion[1], 108, "#2b1d00");
-      y += 36;
+    y += 54;
+    put(day, 36, PALE);
+    for (const [label, who, figure] of champions) {
+      y += 80;
+      plaque(270, GOLD);
+      pen.fillStyle = CRIMSON;
+      pen.fill(new Path2D(`M${middle - 72} ${y - 30}l40 34 32-62 32 62 40-34-16 78h-112z`));
+      for (const [step, text, size, colour] of /** @type {const} */ ([[94, label, 40, CRIMSON], [92, who, 104, INK], [60, figure, 48, INK]])) {
+        y += step;
+        put(text, size, colour);
+      }
+      y += 24;
     }
-    for (const [heading, rows] of standings) {
-      y += 84;
-      put(heading, 38, PALE, "left", MARGIN);
-      y += 20;
-      for (const [name, figure, sign] of rows) {
-        plaque(2, "#ffffff30", MARGIN, room);
+    for (const { headings, rows } of tables) {
+      const right = (/** @type {number} */ column) => WIDTH - MARGIN - (headings.length - 1 - column) * COLUMN;
+      y += 30;
+      for (let line = 0; line < headings[0].length; line++) {
+        y += 40;
+        headings.forEach((lines, column) => put(lines[line], 30, PALE, "right", right(column), COLUMN - 16));
+      }
+      y += 18;
+      for (const [name, figures] of rows) {
+        pen.fillStyle = "#ffffff30";
+        pen.fillRect(MARGIN, y, room, 2);
         y += ROW - 20;
-        put(name, 50, CREAM, "left", MARGIN, room * 0.62);
-        put(figure, 50, [CREAM, "#8ff0b8"][sign] ?? "#ffb8b3", "right", WIDTH - MARGIN, room * 0.35);
+        put(name, 48, CREAM, "left", MARGIN, room - headings.length * COLUMN + 40);
+        figures.forEach(([figure, sign], column) => put(figure, 46, [CREAM, GAIN][sign] ?? LOSS, "right", right(column), COLUMN - 60));
         y += 20;
       }
     }
-    const top = (y += 36);
+    const top = (y += 30);
     awards.forEach(([label, who, figure], place) => {
       const width = (room + 80) / awards.length - 20;
       const x = MARGIN - 30 + place * (width + 20);
       y = top;
-      plaque(240, "#00000038", x, width);
-      for (const [step, text, size, colour] of /** @type {const} */ ([[60, label, 36, PALE], [80, figure, 76, GOLD], [66, who, 48, CREAM]])) {
+      plaque(220, DEEP, x, width);
+      for (const [step, text, size, colour] of /** @type {const} */ ([[56, label, 34, PALE], [74, figure, 72, GOLD], [60, who, 46, CREAM]])) {
         y += step;
         put(text, size, colour, "center", x + width / 2, width - 40);
       }
-      y = top + 240;
+      y = top + 220;
     });
-    y += 80;
+    y += 72;
     put(product, 42, GOLD);
-    return y + 50 + BORDER;
+    return y + 44 + BORDER;
   }
 
   /** @param {DOMStringMap} described @returns {Promise<File>} */

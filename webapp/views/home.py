@@ -1,17 +1,18 @@
 """The home page, the menu, and setting up an evening."""
 
 import time
-from datetime import date
+from datetime import date, timedelta
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from scoring import Rules
-from webapp.book import edits
+from webapp.book import edits, statements
+from webapp.book.book import Book
 from webapp.book.refusal import Missing
 from webapp.book.tap import Tap
 from webapp.book.values import Id
-from webapp.store import books, tables
+from webapp.store import books, photos, tables
 from webapp.store.tables import Table
 from webapp.web import rules_form, seats_form
 from webapp.web.acting import act_on
@@ -21,6 +22,7 @@ from webapp.web.forms import field
 
 views = Blueprint("home", __name__)
 
+_ONE_FESTIVAL = timedelta(days=30)
 _ONE_NIGHT = 12 * 60
 """Minutes without a change after which starting an evening is likelier than going on. Both stay on offer."""
 
@@ -40,13 +42,15 @@ def show() -> str:
 @views.get("/menu")
 @views.get("/t/<secret>/menu", endpoint="evening_menu")
 def menu() -> str:
-    return render_template("menu.html", table=current_table() if "secret" in g else None)
+    table = current_table() if "secret" in g else None
+    return render_template("menu.html", table=table, has_photos=table and table.id in photos.used(db()))
 
 
 @views.get("/new")
 def new() -> str:
     last = _last_in(request.args["book"]) if "book" in request.args else last_table()
-    return render_template("new.html", last=last, rules=_rules_of(last), rule_sets=own_rule_sets())
+    goes_on = last and ("book" in request.args or not _is_over(last.book))
+    return render_template("new.html", last=last, goes_on=goes_on, rules=_rules_of(last), rule_sets=own_rule_sets())
 
 
 @views.post("/new")
@@ -73,6 +77,11 @@ def _last_in(book_id: str) -> Table:
     if kept is None or (last := tables.newest(db(), kept)) is None:
         raise Missing("no_book")
     return last
+
+
+def _is_over(book: Book) -> bool:
+    """Next year's Dashain starts a book of its own, unless money is still owed."""
+    return date.today() - book.evenings[-1].day > _ONE_FESTIVAL and not statements.balances(book)
 
 
 def _rules_of(last: Table | None) -> Rules:

@@ -21,6 +21,7 @@ def register(app: Flask) -> None:
     app.jinja_env.filters.update(number=i18n.number, signed=i18n.signed, money=i18n.money)
     app.jinja_env.globals.update(
         _=i18n._,
+        currency_sign=i18n.currency_sign,
         ngettext=i18n.ngettext,
         language=i18n.language,
         LANGUAGES=i18n.LANGUAGES,

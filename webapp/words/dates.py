@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from functools import lru_cache
 
+from babel.dates import format_date
+
 from webapp.book.book import Book
 from webapp.book.evening import Evening
 from webapp.words import wording
@@ -16,6 +18,10 @@ def bikram_sambat(day: date) -> str:
 
 def both(day: date) -> str:
     return " · ".join(filter(None, (wording.day(day), bikram_sambat(day))))
+
+
+def day_and_month(day: date) -> str:
+    return digits(format_date(day, "d\N{NO-BREAK SPACE}MMM", locale=language()))
 
 
 def moment(when: datetime | int) -> str:

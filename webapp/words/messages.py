@@ -9,7 +9,7 @@ from webapp.book.people import Person
 from webapp.words import dates, people, wording
 from webapp.words.i18n import _, money, ngettext
 
-_MOST_NAMED = 4
+_MOST_NAMED = 8
 
 
 def rounds_and_rate(evening: Evening) -> str:
@@ -24,8 +24,12 @@ def ranked(evening: Evening) -> list[tuple[Person, int]]:
 
 
 def evenings_held(book: Book) -> str:
-    """Another table's evening may not have arrived, so the latest are named."""
-    named = [dates.evening_title(one) for one in book.evenings[-_MOST_NAMED:]]
+    """Another table's evening may not have arrived, so the last day's say who played in them."""
+    named = [
+        (one.title or dates.day_and_month(one.day))
+        + (f" ({people.listed(one.players)})" if one.day == book.evenings[-1].day else "")
+        for one in book.evenings[-_MOST_NAMED:]
+    ]
     earlier = ["…"] * (len(book.evenings) > _MOST_NAMED)
     return f"{ngettext('{n} evening', '{n} evenings', len(book.evenings))}: {', '.join(earlier + named)}"
 

@@ -1,6 +1,6 @@
 """What is sent to the family: who won tonight and over the book, and then what is still owed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
@@ -22,15 +22,23 @@ MOST_CHARACTERS = 900
 """Leaves room for the link in a message of 2,000."""
 
 
-class Standing(NamedTuple):
-    name: str
-    figure: str
-    sign: int
+class Winnings(NamedTuple):
+    """Of the evening or the book, in one currency. No payment changes them."""
 
+    heading: Callable[[], str]
+    currency: str
+    won: Mapping[Id, Decimal]
 
-class Standings(NamedTuple):
-    heading: str
-    rows: list[Standing]
+    @property
+    def ranked(self) -> list[Id]:
+        return sorted(self.won, key=lambda key: -self.won[key])
+
+    @property
+    def leaders(self) -> list[Id]:
+        return _best(self.won)
+
+    def figure(self, person: Id) -> str:
+        return messages.signed_money(self.won[person], self.currency) if person in self.won else ""
 
 
 def choice() -> str:
@@ -42,13 +50,15 @@ def text(book: Book, evening_id: Id, most: int = MOST_CHARACTERS) -> str:
     """To keep within `most` characters, the lists are cut, and say by how many lines."""
     evening, over_book = book.every_evening[evening_id], statements.of_book(book)
     with _speaking(CHOICES[choice()][0]):
-        champion = _champion(evening)
-        heading = [_title(book, evening), dates.both(evening.day), *filter(None, [champion])]
         parts = [
-            (one.heading, [f"{row.name}: {row.figure}" for row in one.rows])
-            for one in _standings(book, evening, over_book)
+            (
+                _say(one.heading),
+                [f"{'🏆 ' * (key in one.leaders)}{_names(book, [key])}: {one.figure(key)}" for key in one.ranked],
+            )
+            for one in _winnings(book, evening, over_book)
         ]
         parts += _owed(book, over_book)
+        heading = [_title(book, evening), dates.both(evening.day)]
         for kept in range(max(len(lines) for _heading, lines in parts), -1, -1):
             paragraphs = [heading, *([title, *_first(kept, lines)] for title, lines in parts)]
             if len(found := "\n\n".join(map("\n".join, paragraphs))) <= most:
@@ -60,25 +70,39 @@ def picture(book: Book, evening_id: Id) -> dict[str, Any]:
     """What share.js draws. It has no link and no debts, so it can be forwarded."""
     evening = book.every_evening[evening_id]
     with _speaking(CHOICES[choice()][0]):
-        records = statistics.records(book.evenings)
-        awards = [
-            (_say(label), _names(book, [key for key, value in values.items() if value == best]), number(best))
-            for label, values in (
-                (lambda: _("Biggest maal"), {key: one.biggest_maal for key, one in records.items()}),
-                (lambda: _("Most often unseen"), {key: one.unseen for key, one in records.items()}),
-            )
-            if (best := max(values.values(), default=0))
-        ]
-        over_book = statements.of_book(book)
-        leaders = _leaders({key: one.won for key, one in over_book[0].accounts.items()})
+        by_currency: dict[str, list[Winnings]] = {}
+        for one in _winnings(book, evening, statements.of_book(book)):
+            by_currency.setdefault(one.currency, []).append(one)
+        champions = [columns[-1] for columns in by_currency.values() if columns[-1].leaders]
+        records = statistics.records([evening] if book.lacks_part else book.evenings)
+        awards = (
+            (lambda: _("Biggest maal"), {key: one.biggest_maal for key, one in records.items()}),
+            (lambda: _("Most often unseen"), {key: one.unseen for key, one in records.items()}),
+        )
         return {
             "title": _title(book, evening),
             "day": dates.both(evening.day),
-            "champion": (_say(lambda: _("Champion")), _names(book, leaders)) if leaders else None,
-            "standings": _standings(book, evening, over_book),
-            "awards": awards,
+            "champions": [
+                (_say(lambda: _("Champion")), _names(book, one.leaders), one.figure(one.leaders[0]))
+                for one in champions[:1]
+            ],
+            "tables": [_table(book, columns) for columns in by_currency.values()],
+            "awards": [
+                (_say(label), _names(book, _best(values)), number(max(values.values())))
+                for label, values in awards
+                if _best(values)
+            ],
             "product": _say(lambda: _("Marriage Scorer")),
         }
+
+
+def _table(book: Book, columns: Sequence[Winnings]) -> dict[str, object]:
+    """Tonight beside the week, in the week's order."""
+    rows = [
+        (_names(book, [key]), [(one.figure(key), int(one.won.get(key, Decimal(0)).compare(0))) for one in columns])
+        for key in columns[-1].ranked
+    ]
+    return {"headings": [_in_each_language(one.heading) for one in columns], "rows": rows}
 
 
 @contextmanager
@@ -90,13 +114,16 @@ def _speaking(code: str) -> Iterator[None]:
         g.language = before
 
 
-def _say(words: Callable[[], str]) -> str:
-    """In each of the post's languages."""
+def _in_each_language(words: Callable[[], str]) -> list[str]:
     said = []
     for code in CHOICES[choice()]:
         with _speaking(code):
             said.append(words())
-    return " / ".join(dict.fromkeys(said))
+    return list(dict.fromkeys(said))
+
+
+def _say(words: Callable[[], str]) -> str:
+    return " / ".join(_in_each_language(words))
 
 
 def _names(book: Book, ids: Sequence[Id]) -> str:
@@ -107,35 +134,21 @@ def _title(book: Book, evening: Evening) -> str:
     return " · ".join(filter(None, (book.title, evening.title))) or _say(lambda: _("Marriage"))
 
 
-def _leaders(won: dict[Id, Decimal]) -> list[Id]:
-    return [key for key, amount in won.items() if amount > 0 and amount == max(won.values())]
+def _best(values: Mapping[Id, Decimal] | Mapping[Id, int]) -> list[Id]:
+    return [key for key, value in values.items() if value > 0 and all(value >= other for other in values.values())]
 
 
-def _champion(evening: Evening) -> str:
-    leaders = [evening.people[key] for key in _leaders({key: Decimal(one) for key, one in evening.points.items()})]
-    return "🏆 " + _say(lambda: _("{name} wins", name=people.listed(leaders))) if leaders else ""
-
-
-def _standings(book: Book, evening: Evening, over_book: Sequence[Statement]) -> list[Standings]:
-    """Winnings, which no payment changes."""
-
-    def ranked(heading: Callable[[], str], won: dict[Id, Decimal], currency: str) -> Standings:
-        rows = [
-            Standing(_names(book, [key]), messages.signed_money(amount, currency), (amount > 0) - (amount < 0))
-            for key, amount in sorted(won.items(), key=lambda pair: -pair[1])
-        ]
-        return Standings(_say(heading), rows)
-
+def _winnings(book: Book, evening: Evening, over_book: Sequence[Statement]) -> list[Winnings]:
     def tonight() -> str:
         return f"{_('This evening')} · {ngettext('{n} round', '{n} rounds', len(evening.scored))}"
 
     def week() -> str:
         return ngettext("Over {n} evening", "Over {n} evenings", len(book.counted_evenings))
 
-    found = [ranked(tonight, won, currency) for currency, won in evening.money.items()]
+    found = [Winnings(tonight, currency, won) for currency, won in evening.money.items()]
     if len(book.counted_evenings) > 1 and not book.lacks_part:
         won = {one.currency: {key: account.won for key, account in one.accounts.items()} for one in over_book}
-        found += [ranked(week, amounts, currency) for currency, amounts in won.items() if any(amounts.values())]
+        found += [Winnings(week, currency, amounts) for currency, amounts in won.items() if any(amounts.values())]
     return found
 
 

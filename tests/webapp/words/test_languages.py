@@ -51,9 +51,11 @@ def test_the_browsers_language_comes_first(app, asked, language):
 
 
 def test_the_switches_overrule_the_browser_and_stay_on_the_page(phone):
+    phone.tap("#menu")
+    menu = phone.url
     phone.tap("button[name=language]")
     phone.tap("button[value=dark]")
-    assert (phone.url, phone.one("html")["lang"], phone.one("html")["data-theme"]) == (phone.table, "ne", "dark")
+    assert (phone.url, phone.one("html")["lang"], phone.one("html")["data-theme"]) == (menu, "ne", "dark")
 
 
 def test_nepali_has_its_own_digits_and_grouping(app):

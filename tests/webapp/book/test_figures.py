@@ -4,7 +4,7 @@ import hashlib
 import random
 
 import scoring
-from webapp.game import ledger
+from webapp.book import figures
 
 NETS_BY_ENGINE = {"1": "52597a312a37f208"}
 
@@ -22,4 +22,4 @@ def test_changing_what_rounds_come_to_raises_the_engines_version():
         )
         played = scoring.Round(players, "A", cards[-1], scoring.PRESETS[preset].rules, rng.choice([1, 2]))
         nets.append(scoring.score_round(played).nets)
-    assert hashlib.sha256(repr(nets).encode()).hexdigest()[:16] == NETS_BY_ENGINE[ledger.ENGINE]
+    assert hashlib.sha256(repr(nets).encode()).hexdigest()[:16] == NETS_BY_ENGINE[figures.ENGINE]
