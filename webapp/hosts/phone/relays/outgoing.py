@@ -14,6 +14,8 @@ _SMALL_PAGE, _LARGE_PAGE = 16, 512
 """In changes. A round sends its small page again; a book that is already long goes in large ones."""
 _BACKDATED = 86_400
 """Relays refuse events from the future, and a phone set to the wrong zone is up to a day ahead."""
+_OLDEST = 2 * 365 * 86_400
+"""They refuse those from long ago too: strfry, from three years."""
 
 
 class Draft(NamedTuple):
@@ -85,7 +87,8 @@ class Channel:
 
     def _is_misdated(self, event: Event) -> bool:
         """The clock has been far out, then or now. Relays may have refused it, so what it holds is sent afresh."""
-        return event.author == self.circle.own and event.created_at > max(self.now, _BACKDATED)
+        is_timely = self.now - _OLDEST < event.created_at <= max(self.now, _BACKDATED)
+        return event.author == self.circle.own and not is_timely
 
     def _is_wanted(self, event: Event) -> bool:
         head = self.circle.heads.get(event)

@@ -16,14 +16,14 @@ SITE = "https://family.test/scorer/"
 
 
 class Relay:
-    """Keeps the newest at each address, and like strfry refuses what is a quarter of an hour ahead."""
+    """Keeps the newest at each address, and like strfry refuses what is 15 minutes ahead or three years old."""
 
     def __init__(self):
         self.events, self.published = {}, []
 
     def publish(self, event):
         old = self.events.get(address := (event["pubkey"], event["d"]))
-        if event["created_at"] < time.time() + 900 and (not old or event["created_at"] > old["created_at"]):
+        if -94_608_000 < event["created_at"] - time.time() < 900 and (not old or event["created_at"] > old["created_at"]):
             self.events[address] = event
             self.published.append(event)
 

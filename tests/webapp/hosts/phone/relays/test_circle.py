@@ -289,12 +289,21 @@ def test_old_events_take_nothing_back(keeper, watcher, relay):
     assert (watcher.totals(), watcher.step, relay.events) == (TWO_ROUNDS, "unknown", newest)
 
 
-@pytest.mark.parametrize("clocks", [(0, 0, 0), (-600, -YEAR, 0), (YEAR, 0, 0), (40_000, -40_000, -60 * YEAR)])
+@pytest.mark.parametrize("clocks", [(0, 0, 0), (-600, -YEAR, 0), (40_000, -40_000)])
 def test_timestamps_rise_whatever_the_clock_does(keeper, watcher, clocks):
     for keeper.clock in clocks:
         second_round(keeper)
         sync(keeper, watcher)
-        assert keeper.clock == YEAR or watcher.totals() == keeper.totals()
+        assert watcher.totals() == keeper.totals()
+
+
+@pytest.mark.parametrize("clock", [YEAR, -60 * YEAR])
+def test_what_relays_refused_for_its_date_goes_once_the_clock_is_mended(new, keeper, clock):
+    watcher = new().follow(keeper.link())
+    second_round(keeper)
+    for keeper.clock, totals in [(clock, ONE_ROUND), (0, TWO_ROUNDS)]:
+        sync(keeper, watcher)
+        assert watcher.totals() == totals
 
 
 @pytest.mark.parametrize(
