@@ -106,9 +106,9 @@
   }
 
   /** @param {DOMStringMap} described @returns {Promise<File>} */
-  async function draw({ picture = "", border = "" }) {
+  async function draw({ picture = "" }) {
     const [canvas, dhaka, content] = [document.createElement("canvas"), new Image(), JSON.parse(picture)];
-    dhaka.src = border;
+    dhaka.src = document.getElementById("picture-border")?.getAttribute("src") ?? "";
     const fonts = [400, 700].map((weight) => document.fonts.load(`${weight} 50px Mukta`, JSON.stringify(content)));
     await Promise.all([dhaka.decode(), ...fonts]);
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

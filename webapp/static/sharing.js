@@ -13,9 +13,15 @@ async function fileAt(link) {
   return name && new File([await response.text()], name, { type: "text/plain" });
 }
 
+/** OpenCV and the scanners built on quirc have a wrong table for version 21. @param {string} text */
+function codeOf(text) {
+  const code = generate(text);
+  return code.size === 17 + 4 * 21 ? generate(text, { minVersion: 22 }) : code;
+}
+
 function draw() {
   const canvas = /** @type {HTMLCanvasElement | null} */ (document.querySelector("canvas[data-qr]"));
-  if (canvas) generate(canvas.dataset.qr ?? "").toCanvas(canvas, { off: [255, 255, 255] });
+  if (canvas) codeOf(canvas.dataset.qr ?? "").toCanvas(canvas, { off: [255, 255, 255] });
   const link = document.querySelector("a[data-send-file]");
   file = link && "share" in navigator ? fileAt(link).catch(() => undefined) : undefined;
 }

@@ -77,11 +77,12 @@ def receive(parcel: Parcel, *, watching: bool = False) -> Response:
 
 def accept(parcel: Parcel, *, watching: bool = False) -> Response:
     """All of it or none."""
-    told, last = [], None
+    told, last, is_first_sight = [], None, False
     with writing():
         for changes in parcel.books:
             found = arrival(changes)
             told.append(found.news)
+            is_first_sight = watching and not found.here  # a relative has come to see the totals
             kept = found.here[0] if found.here else books.create(db(), watching=watching, guests=not host().is_owner())
             for other in found.here[1:]:
                 books.absorb(db(), kept.id, other.id)
@@ -92,5 +93,6 @@ def accept(parcel: Parcel, *, watching: bool = False) -> Response:
             sent_from = parcel.source.get("evening", "") if told[-1].changes else ""
             last = tables.in_book(db(), kept).get(sent_from) or tables.newest(db(), kept)
         inbox.drop(db(), device())
-    flash(news_wording.taken_in(told))
+    if not is_first_sight:
+        flash(news_wording.taken_in(told))
     return redirect(url_for("table.show", secret=last.secret) if last and len(told) == 1 else url_for("home.show"), 303)

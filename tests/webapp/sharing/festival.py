@@ -25,7 +25,7 @@ def open_link(phone, link):
     """On a page that is already open, only the fragment changes."""
     phone.page.goto(link)
     expect(phone("#totals, #arrived")).to_be_visible()
-    phone.page.wait_for_function("!location.hash.includes('#b=') && !document.body.dataset.busy")
+    phone.page.wait_for_function("() => !location.hash.includes('#b=') && !document.body.dataset.busy")
 
 
 def accept(phone, link):
