@@ -1,12 +1,15 @@
 """Entering a round in real Chromium at 360 × 640: taps, scrolls, and what stays in view."""
 
+import io
 from urllib.parse import urlsplit
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.webapp import scripted
 from tests.webapp.browser import SMALL_SCREEN
+from tests.webapp.entry.slow_photos import reading
 from tests.webapp.phone import Phone
 
 pytestmark = pytest.mark.browser
@@ -15,6 +18,7 @@ NAMES = {
     "en": ("Asha", "Bikash", "Chandra", "Hajurama", "Dipendra", "Sushmita", "Ramchandra", "Gita"),
     "ne": ("आशा", "विकास", "चन्द्र", "हजुरआमा", "दीपेन्द्र", "सुष्मिता", "रामचन्द्र", "लक्ष्मीप्रसाद"),
 }
+DIGITS = {"en": str, "ne": lambda text: text.translate(str.maketrans("0123456789", "०१२३४५६७८९"))}
 NEXT = "[data-key=next]"
 CUT_OFF = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).map(one => one.textContent.trim())"
 
@@ -33,7 +37,7 @@ def seated(server, new_phone):
 
 
 def test_five_typed_players_take_7_taps_and_a_correction_4_with_no_scroll(either_host, new_phone):
-    """The limits are 8 and 5, from totals to totals and without the digits."""
+    """From totals to totals, and without the digits."""
     phone = new_phone(either_host, viewport=SMALL_SCREEN)
     phone.start_evening(NAMES["en"][:5])
 
@@ -65,11 +69,71 @@ def test_five_typed_players_take_7_taps_and_a_correction_4_with_no_scroll(either
     phone.expect_points("#totals", nets)
 
 
-@pytest.mark.parametrize(("either_host", "language"), [("laptop", "ne"), ("phone", "en")], indirect=["either_host"])
-def test_six_players_fit_with_a_dubli_a_foul_and_stakes(either_host, new_phone, language):
+@pytest.mark.parametrize("language", NAMES)
+def test_with_seven_people_rotating_each_round_still_takes_7_taps(server, new_phone, language):
+    phone = new_phone(server, viewport=SMALL_SCREEN, locale=language)
+    phone.start_evening(NAMES[language][:7])
+    tables = set()
+    for _ in range(2):
+        phone.start_counting()
+        phone.tap("#start button")
+        expect(phone("#seats > li")).to_have_count(7)
+        names = [row.get_attribute("data-player") for row in phone("#seats > [data-status=seen]").all()]
+        tables.add(frozenset(names))
+        phone.set_winner(names[1])
+        phone.type_digits(13)
+        phone.set_status(names[2], "unseen")
+        phone.set_status(names[4], "unseen")
+        for maal in (5, 0):
+            phone.tap(NEXT)
+            phone.type_digits(maal)
+        phone.score()
+        nets = dict(zip(names, (-21, 73, -28, 4, -28), strict=True))
+        phone.expect_points("#last-round", nets, DIGITS[language])
+        assert (phone.taps, phone.scrolled_to) == (7, [])
+    assert len(tables) == 2
+
+
+def test_the_keypad_works_during_a_reading_and_back_is_not_overruled(either_host, new_phone):
+    phone = new_phone(either_host, viewport=SMALL_SCREEN)
+    phone.start_evening(NAMES["en"][:3])
+    phone.start_round(None, "Asha")
+    with reading(phone, "[data-player=Asha] input[capture]", scripted.photo("marriage")):
+        assert phone.in_view("#reading, #keypad button, #seats > li")
+        phone("[data-player=Bikash] button.cell").tap()
+        phone("[data-key='5']").tap()
+        phone.expect_points("#seats", {"Bikash": 7})
+    expect(phone("[data-player=Asha]")).to_have_attribute("data-progress", "checking")
+    expect(phone("body:not([data-busy]) [data-chosen]")).to_have_attribute("data-player", "Bikash")
+
+    with reading(phone, "[data-player=Bikash] input[capture]", scripted.photo("alter")):
+        phone.page.go_back()
+        expect(phone("#totals")).to_be_visible()
+    expect(phone("body:not([data-busy]) #totals")).to_be_visible()
+
+
+def test_a_phone_that_has_said_whose_it_is_opens_on_its_own_row(seated):
+    phone, other = seated()
+    other.start_round()
+    other.upload("Asha", "marriage")
+    other.tap("#confirm")
+    phone.tap("#links")
+    phone.tap("button[name=who][value=Chandra]")
+    phone.open(other.round)
+    expect(phone("[data-chosen]")).to_have_attribute("data-player", "Chandra")
+
+
+def test_long_names_are_whole(seated):
+    phone, _other = seated(("Ram Bahadur Shrestha", "Ram Bahadur Thapa", "सीता कुमारी", "Asha", "Bikash"))
+    phone.tap("#start button")
+    assert phone.in_view("#seats .who > b")
+    assert phone("#seats :is(.who, .who > b)").evaluate_all(CUT_OFF) == []
+
+
+@pytest.mark.parametrize("language", NAMES)
+def test_six_players_fit_with_a_dubli_a_foul_and_stakes(seated, language):
     names = NAMES[language][:6]
-    phone = new_phone(either_host, viewport=SMALL_SCREEN, locale=language)
-    phone.start_evening(names)
+    phone, _other = seated(names, locale=language)
     phone.start_counting()
     phone.start_round(None, names[5])
     phone.type_digits(25)
@@ -130,7 +194,7 @@ def test_taps_that_outrun_the_answers_land_on_the_right_players(seated):
     phone.tap("#start button")
     phone.choose("Asha")
     keys = [[f"[data-key='{key}']" for key in keys.split()] for keys in ("1 2", "next 5 next 9 erase 0")]
-    taps = ["#player-2 [data-wins]", *keys[0], "#player-3 .status", *keys[1], "#score button"]
+    taps = ["[data-player=Bikash] [data-wins]", *keys[0], "[data-player=Chandra] .status", *keys[1], "#score button"]
     phone.page.evaluate("taps => taps.forEach(tap => document.querySelector(tap).click())", taps)
     phone.expect_points("#totals", {"Asha": -20, "Bikash": 47, "Chandra": -27, "Hajurama": 0})
 
@@ -188,6 +252,17 @@ def test_a_question_a_photos_warning_and_too_many_copies_are_in_view_with_the_bu
     phone.tap("#again summary")  # at the foot of a long page
     phone.choose_file("#again input[capture]", "image.jpg", scripted.photo("foreign guesses"))
     assert phone.in_view(".warning, #questions > :first-child")
+
+
+def test_a_verdict_is_in_view_and_goes_as_a_picture(seated):
+    phone, other = seated()
+    other.start_round("7H")
+    phone.tap("#start button")
+    phone.photograph("Asha", "bad show")
+    assert phone.in_view("#verdict h2, #verdict .photo, #foul button")
+    picture = Image.open(io.BytesIO(phone.download("[data-send-verdict]")))
+    (red, green, _), (felt_red, felt_green, _) = (picture.getpixel((4, y)) for y in (4, picture.height - 4))
+    assert (red > green, felt_green > felt_red) == (True, True)
 
 
 def test_a_watcher_follows_the_round_to_its_result_with_no_controls(server, new_phone):
