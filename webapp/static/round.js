@@ -35,6 +35,13 @@
     return [...all.slice(after), ...all.slice(0, after)].find((row) => row.id !== chosenId && needsNumber(row));
   }
 
+  /** A player's own phone never opens on someone else, whose hand its camera would then replace. */
+  function firstChoice() {
+    const own = find("#seats > [data-own]") ?? undefined;
+    if (!entry()?.hasAttribute("data-keeper") || (own && needsNumber(own))) return own;
+    return nextInNeed() ?? find("#seats [data-progress=checking]") ?? undefined;
+  }
+
   function paint() {
     for (const row of rows()) {
       row.toggleAttribute("data-chosen", row.id === chosenId);
@@ -120,7 +127,7 @@
   });
 
   document.addEventListener("submit", (event) => {
-    /** @type {HTMLElement} */ (event.target).closest("body > .sheet")?.setAttribute("hidden", "");
+    /** @type {HTMLElement} */ (event.target).closest("body > .overlay")?.setAttribute("hidden", "");
     const row = /** @type {HTMLElement} */ (event.target).closest("#seats > li");
     if (row && event.submitter) follow(/** @type {HTMLElement} */ (row), /** @type {HTMLButtonElement} */ (event.submitter));
   });
@@ -145,7 +152,7 @@
       const picker = /** @type {HTMLTemplateElement | null} */ (find("#early-tiplu"));
       if (!picker || !(/** @type {Element} */ (event.target).closest(".of-carpet"))) return;
       find("#extras")?.removeAttribute("open");
-      find("body > .sheet")?.remove();
+      find("body > .overlay")?.remove();
       document.body.append(picker.content.cloneNode(true));
     },
     true,
@@ -154,11 +161,11 @@
   function drawn() {
     const id = entry()?.id ?? "";
     document.documentElement.classList.toggle("entering", Boolean(id));
-    if (!find("#early-tiplu") || !document.body.hasAttribute("data-reading")) find("body > .sheet")?.remove();
+    if (!find("#early-tiplu") || !document.body.hasAttribute("data-reading")) find("body > .overlay")?.remove();
     if (id !== entryId) {
       [entryId, chosenId, typed] = [id, "", null];
       unstored.clear();
-      if (id) choose(find("#seats > [data-own]") ?? nextInNeed() ?? find("#seats [data-progress=checking]") ?? undefined);
+      if (id) choose(firstChoice());
     } else if (id) {
       paint();
       setTimeout(settle);

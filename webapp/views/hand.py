@@ -72,6 +72,8 @@ def upload() -> Response:
     too_many = "secret" in g and not how and len(read.reading.cards) > MOST_ARRANGED
     if too_many and len((whole := carpet.read(seat.draft)).reading.bearings) > 1:
         return carpet.keep(seat.draft, whole)
+    if "secret" in g:
+        drafting.note_photo_of(seat.entry.player)
 
     def with_photo(draft: Draft, photo_id: int) -> Draft:
         now = _seat(draft)

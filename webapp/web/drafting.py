@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from flask import g, request, session
 
-from scoring import Rules, name_key, whole_number
+from scoring import Rules, whole_number
 from webapp.book.refusal import Missing, Outdated
 from webapp.entry import following, revisions
 from webapp.entry.draft import Draft, Entry, TablePlayer
@@ -134,9 +134,22 @@ def colour(player: TablePlayer) -> str:
 
 
 def is_own(player: TablePlayer) -> bool:
-    """Whether this is a phone at the laptop's table that has said that it is this player's."""
-    who, person = name_key(session.get("who", "")), current_table().evening.people[player.uid]
-    return bool(host().shared and who and who in (name_key(person.name), name_key(person.nepali)))
+    """Whether this phone at the laptop's table is that player's: it has said so, or it sends only their hands."""
+    if not host().shared:
+        return False
+    if who := session.get("who"):
+        return current_table().book.people.named(who) == current_table().evening.people[player.uid]
+    return set(session.get("hands", ())) == {player.id} and not is_keeper()
+
+
+def is_keeper() -> bool:
+    """Whether this phone enters everyone's hands."""
+    return not host().shared or device() == current_table().starter or len(set(session.get("hands", ()))) > 1
+
+
+def note_photo_of(player: TablePlayer) -> None:
+    if host().shared:
+        session["hands"] = [*session.get("hands", ())[-1:], player.id]
 
 
 def _of_evening(draft_id: int) -> tuple[Draft, TapLog]:

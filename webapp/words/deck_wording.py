@@ -29,6 +29,4 @@ def unusable(error: DeckError) -> str:
         "newer_format": _("The deck “{name}” needs a newer version of Marriage Scorer.", name=name),
         "damaged_memory": _("What “{name}” has learnt is damaged. Forget it, and it will learn again.", name=name),
         "cannot_store": _("What “{name}” has learnt cannot be stored. Free some space, then try again.", name=name),
-    }.get(error.code) or _(
-        "The deck “{name}” is missing or damaged. Pick another under Deck, on the totals page.", name=name
-    )
+    }.get(error.code) or _("The deck “{name}” is missing or damaged. Pick another under Deck, in the menu.", name=name)

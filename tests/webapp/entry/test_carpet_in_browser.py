@@ -28,8 +28,8 @@ def test_four_players_take_6_taps_and_no_scroll(host, new_phone):
     phone.start_counting()
     phone.tap("#start button")
     with reading(phone, "#carpet-camera input[capture]", photo):
-        assert phone.in_view(".sheet button")
-        phone(".sheet [value='7H']").tap()
+        assert phone.in_view(".overlay button")
+        phone(".overlay [value='7H']").tap()
         phone.taps += 1
         expect(phone("#tiplu-now")).to_contain_text("7♥")
     phone.tap("[data-question=seats] button:has-text('Bikash')")

@@ -397,6 +397,18 @@ def test_a_photo_on_top_of_another_is_asked_about(phone, choice, count):
     assert (len(cards(phone, "[data-hand]")), phone.has("#earlier")) == (count, False)
 
 
+def test_a_confirmed_hand_is_not_replaced_unasked_from_another_phone(phone, other):
+    phone.start_round()
+    phone.upload("Asha", "marriage")
+    phone.tap("#confirm")
+    other.open(phone.round)
+    other.upload("Asha", "alter")
+    assert other.text("#earlier") == "Asha already has a whole hand. Replace it? Replace Leave the hand as it was"
+    other.tap("#earlier [value=keep]")
+    phone.open()
+    assert phone.text("[data-player=Asha][data-progress=ready] .cell") == "10"
+
+
 def test_a_photo_over_a_typed_number_is_asked_about_only_if_they_differ(phone):
     phone.start_round()
     for name, typed in (("Asha", 10), ("Bikash", 4)):

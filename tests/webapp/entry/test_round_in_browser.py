@@ -112,12 +112,16 @@ def test_the_keypad_works_during_a_reading_and_back_is_not_overruled(either_host
     expect(phone("body:not([data-busy]) #totals")).to_be_visible()
 
 
-def test_a_phone_that_has_said_whose_it_is_opens_on_its_own_row(seated):
+def test_a_players_own_phone_opens_on_their_row_and_on_nobody_elses(seated):
     phone, other = seated()
     other.start_round()
-    other.upload("Asha", "marriage")
-    other.tap("#confirm")
-    phone.tap("#links")
+    phone.open(other.round)
+    expect(phone("[data-chosen]")).to_have_count(0)
+    phone.photograph("Bikash", "alter")
+    phone.tap("#confirm button")
+    expect(phone("[data-chosen]")).to_have_attribute("data-player", "Bikash")
+    phone.open(f"{other.table}links")
+    phone.tap("details:has([name=who]) summary")
     phone.tap("button[name=who][value=Chandra]")
     phone.open(other.round)
     expect(phone("[data-chosen]")).to_have_attribute("data-player", "Chandra")
@@ -154,23 +158,18 @@ def test_six_players_fit_with_a_dubli_a_foul_and_stakes(seated, language):
     assert phone.scrolled_to == []
 
 
-def test_with_eight_players_undo_is_in_view_and_the_score_sheet_is_whole(seated):
+def test_eight_players_and_large_text_leave_a_round_that_can_be_scored(seated):
     names = NAMES["ne"]
-    phone, other = seated(names, {"packs": "4"}, locale="ne")
-    for winner in names * 2:
-        other.play_round(winner, **{winner: 12})
-    phone.page.reload()
-    assert phone.in_view("#start button, #undo button")
-
-    phone.tap("a[href$='/rounds']")
-    assert phone.in_view("thead .player, #sheet-totals td, [data-round='16'] td")
-    assert phone(".sheet, .sheet th, .sheet td").evaluate_all(CUT_OFF) == []
-    assert phone("thead .player").all_inner_texts() == list(names)
-    phone("[data-round='1']").scroll_into_view_if_needed()
-    for pinned in phone("#sheet-totals td").all():
-        expect(pinned).to_be_in_viewport(ratio=0.9)
-    phone.tap("[data-round='1'] td >> nth=3")
-    expect(phone(".winner")).to_contain_text(names[0])
+    phone, _other = seated(names, {"packs": "4"}, locale="ne")
+    phone.start_round(None, names[7])
+    phone("html").evaluate("page => page.style.fontSize = '200%'")
+    phone.type_digits(1)
+    for name in names[:7]:
+        phone.set_status(name, "unseen")
+    assert phone(".who > b, .status, .entry .button:visible, .keypad").evaluate_all(CUT_OFF) == []
+    assert phone.accessibility_faults() == []
+    phone.score()
+    phone.expect_points("#totals", {names[7]: 77}, DIGITS["ne"])
 
 
 def test_a_round_is_played_without_javascript(seated):
@@ -245,6 +244,8 @@ def test_a_question_a_photos_warning_and_too_many_copies_are_in_view_with_the_bu
         ("Bikash", "maal only", "#findings"),
     ):
         phone.photograph(name, hand)
+        if phone("#earlier").count():
+            phone.tap("#earlier [value=replace]")
         assert phone.in_view(f"{shown}, #earning, #confirm .button"), hand
         phone.tap(".masthead a")
 
