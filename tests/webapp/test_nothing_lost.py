@@ -27,8 +27,7 @@ def test_every_step_of_a_round_can_be_sent_twice(app):
     send_twice(phone, phone.form("#score"))
 
     assert phone.totals() == {"Asha": 15 + 10 + 15, "Bikash": -40}
-    phone.open("/")
-    assert len(phone.page.select("#evenings li")) == 1
+    assert len(phone.client.get("/backup.json").json()["evenings"]) == 1
 
 
 def test_many_phones_scoring_at_once_record_one_round(app, phone):

@@ -64,7 +64,7 @@ def text_of(content: bytes, file_name: str) -> str:
         return decode_text(content, MAX_BYTES)
 
 
-def read(text: str, file_name: str) -> Parcel:
+def read(text: str, file_name: str, here: Sequence[Book] = ()) -> Parcel:
     """Raises `Refusal`, naming the file and the cause."""
     with _naming(file_name):
         if text.lstrip('"').startswith(("round", "day")):
@@ -77,7 +77,7 @@ def read(text: str, file_name: str) -> Parcel:
             found = ascii(data.get("version"))[:20]
             raise Refusal(_("its version is {found}, but this program reads version {n}.", found=found, n=VERSION))
         if version == 1 or data["format"] != BACKUP:
-            return Parcel(_changes(data))
+            return Parcel(_changes(data, here))
         entries = [*_objects(data, "books"), *_objects(data, "evenings")]
         saved = [
             [str(one.get("name")), scoring.rules_to_dict(scoring.rules_from_dict(one.get("rules")))]
@@ -106,11 +106,11 @@ def _objects(data: Data, key: str) -> list[Data]:
     return found
 
 
-def _changes(data: Data) -> list[list[Change]]:
+def _changes(data: Data, here: Sequence[Book] = ()) -> list[list[Change]]:
     if "changes" not in data:
         from webapp.upgrade.files import changes_of  # seldom needed, so a phone does not wait for it
 
-        return changes_of(data)
+        return changes_of(data, here)
     if not isinstance(data["changes"], list):
         raise Refusal(_("“{key}” is missing or of the wrong kind.", key="changes"))
     found = []

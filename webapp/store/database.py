@@ -12,6 +12,8 @@ FILE_NAME = "evenings.sqlite3"
 SCHEMA_VERSION = 3
 """Kept in `PRAGMA user_version`."""
 _SCHEMA = ("schema.sql", "entry.sql", "relays.sql", "sharing.sql")
+_OLDEST_SQLITE = (3, 33)
+"""The first that checks one table at a time."""
 
 Db = sqlite3.Connection
 
@@ -39,6 +41,9 @@ def connect(path: Path) -> Db:
 
 def prepare(path: Path) -> str:
     """Create the file if need be, and return the key that signs this server's cookies."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise StorageError(f"this Python has SQLite {sqlite3.sqlite_version}. Install one that has {needed} or later")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():

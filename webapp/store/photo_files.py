@@ -1,5 +1,6 @@
 """Photos, as plain files beside the score file."""
 
+import os
 from pathlib import Path
 
 
@@ -11,7 +12,10 @@ class PhotoStore:
 
     def put(self, name: str, jpeg: bytes) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        (self.folder / name).write_bytes(jpeg)
+        with (self.folder / name).open("wb") as file:
+            file.write(jpeg)
+            file.flush()
+            os.fsync(file)
 
     def get(self, name: str) -> bytes | None:
         try:

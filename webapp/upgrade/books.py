@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from scoring import name_key
 from webapp.book.changes import Change, upgraded_id
 from webapp.book.values import Answer, Id, Ruling
 from webapp.upgrade import evenings
@@ -46,10 +47,11 @@ def _people(book: OldBook) -> Iterator[Change]:
         if same or spelling_key(name) in ever_merged:
             key = upgraded_id("merged", name)
             yield History((key,), merges).version("answer", "", key, same)
-    for old in book.evenings:
-        for name, now in evenings.renamed(old).items():
-            if now and spelling_key(name) in spellings and person(name) != person(now):
-                yield evenings.rename_link(old, name, "", in_book=True)
+    renames = [(old, name, now) for old in book.evenings for name, now in evenings.renamed(old).items() if now]
+    for old, name, now in renames:
+        claimants = {person(other) for _old, same, other in renames if spelling_key(same) == spelling_key(name)}
+        if len(claimants) > 1 or (spelling_key(name) in spellings and person(name) != person(now)):
+            yield evenings.rename_link(old, name, "", in_book=True)
 
 
 def _payments(book: OldBook) -> Iterator[Change]:
@@ -107,7 +109,7 @@ def _is_in(old: OldEvening, name: str, merges: Mapping[str, str]) -> bool:
     """Whether it may have this person. Any merged spelling is taken to be theirs."""
     merged = {*merges, *map(spelling_key, merges.values())}
     keys = merged if spelling_key(name) in merged else {spelling_key(name)}
-    return any(spelling_key(one.name) in keys for one in old.players)
+    return any(spelling_key(one.name) in keys or name_key(one.name) == name_key(name) for one in old.players)
 
 
 def _took(old: OldEvening, name: str, fouls: int, source: str) -> bool:

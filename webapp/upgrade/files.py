@@ -1,7 +1,7 @@
 """Reads a version 1 evening, book or backup file. A fault refuses the whole file, and names the place and the cause."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, TypeVar, get_args
@@ -9,7 +9,9 @@ from typing import Any, TypeVar, get_args
 import scoring
 from scoring.formats.amounts import parse_amount
 from webapp.book import figures, names
+from webapp.book.book import Book
 from webapp.book.changes import Change, checked, digest
+from webapp.book.evening import Evening, Round
 from webapp.book.refusal import Refused
 from webapp.book.values import Method, Ruling
 from webapp.upgrade import books, fields, older
@@ -29,8 +31,11 @@ _MOST_COUNT = 1_000_000
 _MOST_POINTS = 10**13
 
 
-def changes_of(data: object) -> list[list[Change]]:
-    """One list for each book. Call it within `fields.at(file name)`, which words every fault as a `Refused`."""
+def changes_of(data: object, here: Sequence[Book] = ()) -> list[list[Change]]:
+    """One list for each book. Call it within `fields.at(file name)`, which words every fault as a `Refused`.
+
+    An evening with no id brings nothing if one of the books `here` already has all its rounds.
+    """
     kind = data.get("format") if isinstance(data, dict) else None
     if kind == "marriage-backup":
         backup = _opened(data, "books", "evenings")
@@ -38,9 +43,26 @@ def changes_of(data: object) -> list[list[Change]]:
     else:
         found = [_book(data) if kind == "marriage-book" else _lone(data)]
     try:
-        return [list(map(checked, changes)) for changes in books.changes_of(older.completed(found))]
+        completed = older.completed(found, {key for book in here for key in book.every_evening})
+        made = [list(map(checked, changes)) for changes in books.changes_of(completed)]
     except (ValueError, RecursionError) as error:  # all else has been checked
         raise fields.wrong("log") from error
+    if kind == "marriage-evening" and not found[0].evenings[0].uid:
+        (given,) = Book.of(made[0]).evenings
+        for book in here:
+            if any(_goes_on_from(evening, given) for evening in book.every_evening.values()):
+                return [list(book.changes.values())]
+    return made
+
+
+def _goes_on_from(evening: Evening, earlier: Evening) -> bool:
+    """Schema 2 gave such evenings random ids, so only their play tells that they are the same."""
+
+    def played(rounds: Sequence[Round]) -> list[set[tuple[str, int]]]:
+        return [{(evening.people[one.person].id, one.points) for one in each.results if one.points} for each in rounds]
+
+    known = played(earlier.rounds)
+    return evening.day == earlier.day and any(known) and played(evening.rounds[: len(known)]) == known
 
 
 def _opened(data: object, *keys: str) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
@@ -49,9 +48,7 @@ def save_pictures(source: Path, store: PhotoStore) -> dict[str, list[Row]]:
             with _unless_damaged():
                 for row in map(dict, db.execute(f"SELECT * FROM {table} WHERE id = ?", (key,)).fetchall()):
                     for column in _PICTURES[table]:
-                        store.put(name := _file_name(table, column, key), row.pop(column))
-                        with (store.folder / name).open("rb+") as file:  # its only other copy is about to go
-                            os.fsync(file.fileno())
+                        store.put(_file_name(table, column, key), row.pop(column))
                     found[table].append(row)
     return found
 

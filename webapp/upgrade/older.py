@@ -1,10 +1,10 @@
 """A book as earlier versions kept it, whether it was read from a file or from SQLite. People go by name."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import scoring
 from scoring import Rules
@@ -129,6 +129,9 @@ class OldBook(NamedTuple):
     is_lone: bool = False
 
 
+Priced = TypeVar("Priced", OldEvening, OldPayment)
+
+
 def person_id(name: str) -> Id:
     return upgraded_id("person", name)
 
@@ -138,23 +141,41 @@ def spelling_key(text: str) -> str:
     return scoring.fold(text).replace(" ", "")
 
 
-def completed(books: Sequence[OldBook]) -> list[OldBook]:
-    """With ids from their content where they have none, dealers, and copies told apart. The original keeps its id."""
+def completed(books: Sequence[OldBook], here: Container[Id] = ()) -> list[OldBook]:
+    """With ids from their content where they have none, dealers, and copies told apart. The original keeps its id.
+
+    `here` are the evenings of this device, so that a copy's own file finds the copy and not the original.
+    """
 
     def rank(place: int) -> tuple[bool, int]:
         return books[place].is_lone, len(_imports(books[place]))
 
     found, seen = list(books), Counter[str]()
     for place in sorted(range(len(books)), key=rank):
-        book, evenings = books[place], []
+        book, evenings = _in_one_spelling(books[place]), []
         for evening in map(_completed, book.evenings):
             # By the import that made it, so that it keeps its id when another copy is deleted.
-            mark = "".join(_imports(book)[-1:]) if seen[evening.uid] else ""
-            copy = f"{mark}/{seen[evening.uid + mark]}" if seen[evening.uid] else ""
-            seen.update({evening.uid, evening.uid + mark})
-            evenings.append(evening._replace(copy=copy))
+            mark = "".join(_imports(book)[-1:])
+            copy = evening._replace(copy=f"{mark}/{seen[evening.uid + mark]}")
+            is_copy = seen[evening.uid] or copy.id in here
+            seen.update({evening.uid, evening.uid + mark} if is_copy else {evening.uid})
+            evenings.append(copy if is_copy else evening)
         found[place] = book._replace(evenings=evenings, payments=_named(book.payments, ""))
     return found
+
+
+def _in_one_spelling(book: OldBook) -> OldBook:
+    """Currencies were one if they differed only in case or spacing, as in Chips and chips."""
+    firsts: dict[str, str] = {}
+
+    def respelt(one: Priced) -> Priced:
+        first = firsts.setdefault(spelling_key(one.currency), one.currency)
+        return (
+            one if scoring.currency_key(first) == scoring.currency_key(one.currency) else one._replace(currency=first)
+        )
+
+    evenings = [respelt(one)._replace(payments=list(map(respelt, one.payments))) for one in book.evenings]
+    return book._replace(evenings=evenings, payments=list(map(respelt, book.payments)))
 
 
 def _imports(book: OldBook) -> list[str]:

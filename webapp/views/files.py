@@ -74,7 +74,8 @@ def import_file() -> Response:
     text = files.text_of(upload.read(files.MAX_BYTES + 1), name)
     if link.is_in(text) and not text.lstrip().startswith("{"):  # a title or a note may look like a link
         return receiving.receive(family_link.from_text(text), watching=not host().shared)
-    return receiving.receive(files.read(text, name), watching=host().in_chat_app())
+    here = [kept.book for kept in own_books()]
+    return receiving.receive(files.read(text, name, here), watching=host().in_chat_app())
 
 
 @views.get("/arrived/<id:parcel_id>")

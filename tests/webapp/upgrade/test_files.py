@@ -129,6 +129,23 @@ def test_two_evenings_with_no_ids_are_two_unless_they_begin_alike_and_then_it_as
     assert len(merged(book_in(one), book_in(other)).evenings) == 2
 
 
+def test_a_file_with_no_ids_finds_its_evening_under_the_id_that_schema_2_gave_it():
+    early, late = (loaded(f"laptop/{name}.json", SCHEMA_1) for name in ("early", "evening"))
+    here = book_in(late | {"id": "random"})
+    assert changes_of(late, [here]) == [list(here.changes.values())]
+    for other in (early, late | {"day": "2020-01-01"}):  # its second round has been corrected since
+        assert not here.changes.keys() >= {one.id for one in changes_of(other, [here])[0]}
+
+
+def test_currencies_that_differed_only_in_case_or_spacing_stay_one():
+    data = loaded(f"{step('paid-again')}.book.json")
+    expected = balances(book_in(data))["Rs"]
+    for evening, currency in zip(data["evenings"], ("Chips", "chips"), strict=True):
+        for one in (evening, *evening["payments"], *data["payments"]):
+            one["currency"] = currency
+    assert balances(book_in(data)) == {"Chips": expected}
+
+
 def fault(data):
     with pytest.raises(Refused) as caught, fields.at("night.json"):
         changes_of(data)

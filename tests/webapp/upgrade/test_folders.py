@@ -97,6 +97,9 @@ def test_its_own_backup_file_adds_nothing_and_keeps_diverged_copies_apart(tmp_pa
         own = here[book.evenings[0].id]
         assert own.plus(book.changes.values()) is own
         assert balances(book) == balances(own)
+    (copy,) = (one for one in loaded("laptop/backup.json")["evenings"] if one["name"] == "Copy")
+    alone = Book.of(changes_of(copy, list(here.values()))[0])
+    assert alone.changes.keys() == here[alone.evenings[0].id].changes.keys()
 
 
 def test_the_first_releases_own_file_adds_nothing(tmp_path):

@@ -10,18 +10,21 @@ def test_a_phone_alone_restores_a_backup_and_lets_photos_go(file_host, new_phone
     table = phone.page.url
     phone.start_round("7H", "Asha")
     phone.photograph("Asha", "marriage")
-    phone.open("/storage/")
+    phone.open("/backup")
+    phone.tap("#backups summary")
     assert phone.accessibility_faults() == []
     backup = phone("#backups a").first.get_attribute("href")
     phone.start_evening(["Mina", "Om"])
 
-    phone.open("/storage/")
+    phone.open("/backup")
+    phone.tap("#backups summary")
     phone.tap(f"#backups a[href='{backup}']")
     expect(phone("#restore")).to_contain_text("Evenings: 1")
     phone.tap("#restore button")
-    expect(phone("#evenings li")).to_have_count(1)
+    expect(phone("body")).to_contain_text("has been restored")
     phone.page.reload()
-    expect(phone("#evenings li")).to_have_count(1)
+    expect(phone("main")).to_contain_text("Bikash")
+    expect(phone("main")).not_to_contain_text("Mina")
 
     phone.open("/storage/")
     phone.tap("#photos a")

@@ -372,6 +372,12 @@ def test_kill_9_in_the_middle_of_play_loses_no_acknowledged_round(tmp_path):
         assert len(acknowledged) >= 3
 
 
+def test_too_old_an_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(database.StorageError, match=r"Install one that has 3\.33 or later"):
+        create_app(tmp_path)
+
+
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
     path = tmp_path / database.FILE_NAME
     with closing(sqlite3.connect(path)) as db:

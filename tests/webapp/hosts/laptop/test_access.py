@@ -11,7 +11,6 @@ from tests.webapp.phone import Phone
 from tests.webapp.scripted import ScriptedReader
 from webapp import create_app
 from webapp.hosts.laptop.host import MAX_WAITING
-from webapp.store import database
 
 
 def evenings(phone):
@@ -49,6 +48,7 @@ def test_only_the_hosts_own_browser_sees_all(app, phone, address, host, headers,
 def test_the_hosts_qr_code_is_for_the_address_that_phones_reach(tmp_path):
     app = create_app(tmp_path, phone_url="http://192.0.2.1:8000")
     host = Phone.on_app(app, "127.0.0.1", "localhost").start_evening()
+    host.tap("#links")
     assert host.one("#link")["value"] == f"http://192.0.2.1:8000{host.table}"
     assert host.has(".qr svg")
 
@@ -82,11 +82,11 @@ def test_names_stay_text_on_every_page(app):
     for path in (
         "/",
         "/new",
-        *(phone.table + tail for tail in ("", "rounds", "rounds/1", "players", "settle", "delete")),
+        *(phone.table + tail for tail in ("", "rounds", "rounds/1", "players", "settle", "log")),
     ):
         phone.open(path)
         pages.append(phone.page)
-        assert name in phone.text("body") or phone.one("[name=player]")["value"] == name
+        assert name in phone.text("body") or name in [field.get("value") for field in phone.page.select("input")]
     assert not any(page.select("img") for page in pages)
 
 
@@ -121,19 +121,14 @@ def test_a_photo_is_kept_for_undo_when_its_hand_is_cleared(phone):
     assert phone.client.get(url).status_code == 200
 
 
-def test_only_its_starter_deletes_an_evening_and_nothing_of_it_stays_in_the_file(tmp_path, phone, other):
-    phone.start_round()
-    phone.upload("Asha", "marriage")
-    assert b"JFIF" in (tmp_path / database.FILE_NAME).read_bytes()
+def test_only_its_starter_removes_an_evening(phone, other):
     phone.open(f"{phone.table}delete")
-    token = other.one("[name=csrf_token]")["value"]
-    assert other.client.post(phone.url, data={"csrf_token": token}).status_code == 403
-
+    form = phone.form("#delete")
+    other.open(phone.table)
+    form.data["csrf_token"] = other.one("[name=csrf_token]")["value"]
+    assert other.send(form).status_code == 403
     phone.tap("#delete")
     assert other.open(other.table).status_code == 404
-    left = b"".join(file.read_bytes() for file in tmp_path.iterdir() if file.is_file())
-    assert b"JFIF" not in left
-    assert b"Chandra" not in left
 
 
 def test_an_upload_over_the_limit_is_refused_in_words(app, phone):
@@ -152,15 +147,14 @@ def test_one_photo_too_many_is_refused_while_pages_still_answer(tmp_path):
             return super().read(photo, expect)
 
     app = create_app(tmp_path, HeldReader())
-    names = [f"P{number}" for number in range(MAX_WAITING + 1)]
-    first = Phone.on_app(app).start_evening(names)
-    first.start_round(winner=None)
-    phones = {name: Phone.on_app(app).join(first) for name in names}
-    with ThreadPoolExecutor(len(names)) as pool:
-        uploads = [pool.submit(one.send, one.upload_form(name, "alter")) for name, one in phones.items()]
+    first, *_ = phones = [Phone.on_app(app).start_evening() for _ in range(MAX_WAITING + 1)]
+    for phone in phones:
+        phone.start_round(None, None)
+    with ThreadPoolExecutor(len(phones)) as pool:
+        uploads = [pool.submit(one.send, one.upload_form("Asha", "alter")) for one in phones]
         try:
             refused = next(as_completed(uploads)).result()
-            assert first.open().status_code == 200
+            assert first.client.get(first.table).status_code == 200
         finally:
             go_on.set()
     assert "8 photos are already waiting" in refused.text

@@ -57,4 +57,6 @@ def test_a_full_disk_is_named_and_an_evening_can_still_be_deleted(server):
     old.open(f"{old.table}delete")
     old.tap("#delete")
     assert old.open(old.table).status_code == 404
+    tonight.set_status("Chandra", "unseen")
+    (folder / "other files").unlink()
     assert tonight.send(upload).status_code == 200
