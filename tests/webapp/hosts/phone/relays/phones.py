@@ -12,7 +12,7 @@ from webapp.hosts.phone.host import PhoneHost
 from webapp.store import books
 from webapp.web.context import db, writing
 
-SITE = "https://family.test/scorer/"
+SITE = "http://localhost/scorer/"
 
 
 class Relay:
@@ -23,7 +23,9 @@ class Relay:
 
     def publish(self, event):
         old = self.events.get(address := (event["pubkey"], event["d"]))
-        if -94_608_000 < event["created_at"] - time.time() < 900 and (not old or event["created_at"] > old["created_at"]):
+        if -94_608_000 < event["created_at"] - time.time() < 900 and (
+            not old or event["created_at"] > old["created_at"]
+        ):
             self.events[address] = event
             self.published.append(event)
 
