@@ -39,6 +39,17 @@ def take_over(phone):
     expect(phone("#start")).to_be_visible()
 
 
+def next_evening(phone, names=NAMES):
+    """The seats are emptied, and these people tapped to them."""
+    phone.open("/new")
+    expect(phone("#family")).to_be_visible()
+    seated = [one.get_attribute("data-seats") for one in phone("[data-seats][aria-pressed=true]").all()]
+    for name in [*seated, *names] if set(seated) != set(names) else []:
+        phone(f"[data-seats={name}]").click()
+    phone.tap(".dock button")
+    expect(phone("#totals li")).to_have_count(len(names))
+
+
 def open_book(phone):
     phone.open("/")
     phone.tap("#go-on")
@@ -85,7 +96,7 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     a.page.goto("about:blank")
     b.tap("#back")
     take_over(b)
-    b.start_evening(NAMES)
+    next_evening(b)
     b.play_round("Chandra", Chandra=4)
     for phone in (a, watcher):
         accept(phone, link_of(b))
@@ -93,8 +104,8 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
 
     # Two tables at once: Asha +13 from Chandra, and Dipa +8 from Bikash.
     with apart(a, b):
-        a.start_evening(["Asha", "Chandra"])
-        b.start_evening(["Bikash", "Dipa"])
+        next_evening(a, ["Asha", "Chandra"])
+        next_evening(b, ["Bikash", "Dipa"])
         a.play_round("Asha", Asha=3)
         b.play_round("Dipa", Dipa=6, Bikash=1)
     swap()
@@ -126,7 +137,7 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     # The link is forwarded. The outsider keeps a score of their own, and nobody accepts it.
     open_link(outsider, link_of(a))
     take_over(outsider)
-    outsider.start_evening(NAMES)
+    next_evening(outsider)
     outsider.play_round("Dipa", Dipa=50)
     for phone in (a, watcher):
         open_link(phone, link_of(outsider))
@@ -137,7 +148,7 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     # The last night, on a phone that has only now joined: −12 −12 −12 +36.
     open_link(late, link_of(a))
     take_over(late)
-    late.start_evening(NAMES)
+    next_evening(late)
     late.play_round("Dipa", Dipa=2)
     for phone in (a, b, watcher):
         accept(phone, link_of(late))
