@@ -115,20 +115,23 @@ async function sharing() {
 
 /** @type {(addresses: string[]) => Promise<Outcome>} */
 async function relays(addresses) {
+  if (!addresses.length) return ["none", "this site has none"];
   const start = performance.now();
   /** @type {(address: string) => Promise<number>} */
   const knock = (address) => {
     const socket = new WebSocket(address);
     return new Promise((resolve) => {
-      socket.onopen = () => socket.send(JSON.stringify(["REQ", "check", { kinds: [30078], "#b": ["0"], limit: 1 }]));
+      socket.onopen = () => socket.send(JSON.stringify(["REQ", "check", { kinds: [30078], "#b": ["check"], limit: 1 }]));
       socket.onmessage = ({ data }) => /^\[\s*"EOSE"/.test(data) && resolve(Math.ceil(performance.now() - start));
       socket.onerror = () => resolve(0);
       setTimeout(resolve, RELAY_MS, 0);
     }).finally(() => socket.close());
   };
   const times = await Promise.all(addresses.map(knock));
-  const detail = addresses.map((address, at) => `${address} ${times[at] ? `${times[at]} ms` : "no answer"}`).join(", ");
-  return addresses.length ? [times.some(Boolean) ? "good" : "bad", detail] : ["none", "this site has none"];
+  const { lastRefusals } = await import("./relay-link.js");
+  const refusal = (/** @type {string} */ address) => (lastRefusals.has(address) ? `, but refused a book's event (${lastRefusals.get(address)})` : "");
+  const detail = addresses.map((address, at) => `${address} ${times[at] ? `${times[at]} ms` : "no answer"}${refusal(address)}`).join("; ");
+  return [addresses.some((address, at) => times[at] && !refusal(address)) ? "good" : "bad", detail];
 }
 
 /** Three rows of seven cards, on green. */

@@ -11,6 +11,9 @@ const MOST_CHARACTERS = 70_000;
 /** The library would otherwise take a relay's silence for the end of its events. */
 const NEVER_MS = 2 ** 30;
 
+/** @type {Map<string, string>} By address, why each relay last refused an event, for a bug report. */
+export const lastRefusals = new Map();
+
 export class RelayLink {
   /**
    * @param {Nostr} nostr
@@ -167,16 +170,17 @@ export class RelayLink {
     const wait = next.due - performance.now();
     if (wait > 0) return this.after("send", wait / 1000, () => this.send());
     this.isSending = true;
-    const isTaken = await relay.publish(next.event).then(
-      () => true,
-      (/** @type {Error} */ error) => /^(duplicate|replaced)/.test(error.message),
-    );
+    const refusal = await relay.publish(next.event).then(() => undefined, (/** @type {Error} */ error) => error.message);
     if (relay !== this.relay) return;
     [this.isSending, this.junk] = [false, this.junk - 1];
-    if (isTaken) {
+    if (refusal === undefined || /^(duplicate|replaced)/.test(refusal)) {
       this.refusals = 0;
+      lastRefusals.delete(this.address);
       next.holds.add(next.event.id);
-    } else this.backOff(next.event.id);
+    } else {
+      lastRefusals.set(this.address, refusal.slice(0, 100));
+      this.backOff(next.event.id);
+    }
     this.onNews();
     this.send();
   }

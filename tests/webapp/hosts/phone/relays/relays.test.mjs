@@ -46,6 +46,7 @@ class MockSocket {
 globalThis.WebSocket = MockSocket;
 const { default: nostr } = await import(`${process.env.BUILT}/nostr.js`);
 const { Relays } = await import(`${process.env.BUILT}/relays.js`);
+const { lastRefusals } = await import(`${process.env.BUILT}/relay-link.js`);
 
 const addressOf = (event) => `${event.pubkey}/${event.tags[0][1]}`;
 
@@ -231,7 +232,7 @@ for (const [name, faults] of Object.entries(FAULTS)) {
     const asha = new Phone("asha", relay);
     asha.say("one");
     await pass(3600);
-    assert.equal(asha.isInStep, false);
+    assert.deepEqual([asha.isInStep, lastRefusals.get(relay.address)], [false, faults.refusal]);
     assert.ok(relay.knocks + relay.offered.length < 60, `${relay.knocks} connections and ${relay.offered.length} events in an hour`);
     Object.assign(relay, { isDown: false, isMute: false, delay: 10, refusal: undefined, closure: undefined });
     await pass(305);
