@@ -7,7 +7,7 @@ from scoring import name_key
 from webapp.book.changes import Change, upgraded_id
 from webapp.book.values import Answer, Id, Ruling
 from webapp.upgrade import evenings
-from webapp.upgrade.older import OldBook, OldEvening, OldPayment, person_id, spelling_key
+from webapp.upgrade.older import Logged, OldBook, OldEvening, OldPayment, person_id, spelling_key
 from webapp.upgrade.versions import History, by_time, told
 
 
@@ -79,30 +79,47 @@ def _covered(book: OldBook, payment: OldPayment) -> Id:
 
 
 def _fouls(book: OldBook, taken: set[tuple[str, str]]) -> Iterator[Change]:
-    """An evening used to copy the fouls carried to it. They are derived instead, wherever that charges the same."""
-    derived: dict[Id, set[str]] = {}
+    """An evening used to copy the fouls carried to it. They are derived instead, wherever that charges the same.
+
+    One history serves all these changes, so that a newer copy of the book overrules all that an older one says.
+    """
+    ruled, derived = _carried(book, taken)
+    entries = by_time(book.log, *([one for one in old.log if _may_move_a_foul(old, one)] for old in book.evenings))
+    for old in book.evenings:
+        ever_carried = {one.fact("n") for one in told(old.log, "foul_carried") if type(one.fact("n")) is int}
+        for number, round_ in enumerate(old.rounds, 1):
+            key, own = old.round_id(round_.uid), evenings.rulings_of(old, round_)
+            if ruled.get(key, own) != own or (number in ever_carried and not book.is_lone):
+                history = History(("ruling", key, "book"), entries).over(evenings.ruling_history(old, round_))
+                yield history.version("ruling", old.id, key, ruled.get(key, own))
+        if any(one.fouls_brought for one in old.players) and not book.is_lone:
+            history = History(("brought", old.id, "book"), entries).over(evenings.brought_history(old))
+            yield history.version("brought", old.id, "", evenings.brought(old, derived.get(old.id, ())))
+
+
+def _may_move_a_foul(old: OldEvening, entry: Logged) -> bool:
+    """Later rounds can do so only by playing past a ruling. Leaving them out keeps the histories short."""
+    return entry.kind != "score_round" or entry.fact("n") == 1 or any(one.rulings for one in old.rounds)
+
+
+def _carried(book: OldBook, taken: set[tuple[str, str]]) -> tuple[dict[Id, evenings.Rulings], dict[Id, set[str]]]:
+    """The rulings of last rounds, and by evening whose fouls it need not bring."""
+    ruled, derived = dict[Id, evenings.Rulings](), dict[Id, set[str]]()
     for place, old in enumerate(book.evenings):
         if not old.scored or (last := old.scored[-1]).round.rules.foul_paid != "next":
             continue
         given: dict[str, Ruling | None] = dict(last.rulings)
         for player in (one for one in last.round.players if one.fouls and given.get(one.name) == "carried"):
             later = [one for one in book.evenings[place + 1 :] if _is_in(one, player.name, book.merges)]
-            if later and _took(later[0], player.name, player.fouls, old.uid):
+            is_charged_there = later and (later[0].scored or len(later) == 1)  # or it would wait for one after that
+            if is_charged_there and _took(later[0], player.name, player.fouls, old.uid):
                 derived.setdefault(later[0].id, set()).add(player.name)
             elif (old.uid, spelling_key(player.name)) in taken:
                 given[player.name] = "waived"  # here: the evening that took it has it as brought
             elif any(one.scored for one in later):
                 given[player.name] = None  # it was never charged, so it is left over again
-        if given != last.rulings:
-            key = old.round_id(last.uid)
-            history = History(("ruling", key, "book"), old.log).over(evenings.ruling_history(old, last))
-            yield history.version("ruling", old.id, key, evenings.rulings(given))
-    for old in book.evenings:
-        sources = [one for one in book.evenings if any(player.fouls_from == one.uid for player in old.players)]
-        if sources:
-            entries = by_time(old.log, *(one.log for one in sources))
-            history = History(("brought", old.id, "book"), entries).over(evenings.brought_history(old))
-            yield history.version("brought", old.id, "", evenings.brought(old, derived.get(old.id, ())))
+        ruled[old.round_id(last.uid)] = evenings.rulings(given)
+    return ruled, derived
 
 
 def _is_in(old: OldEvening, name: str, merges: Mapping[str, str]) -> bool:

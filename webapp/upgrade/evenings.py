@@ -11,6 +11,8 @@ from webapp.book.values import Answer, Dealer, Id, Name, Payment, Ruling, Seats
 from webapp.upgrade.older import Logged, OldEvening, OldPayment, OldRound, person_id
 from webapp.upgrade.versions import History, told
 
+Rulings = tuple[tuple[Id, Ruling], ...] | None
+
 RENAME = "rename_player"
 """A person's id comes from their name, so this touches everything that names people."""
 _SEATING = ("add_player", "remove_player", "move_player", "sit_out", "sit_in", RENAME)
@@ -114,8 +116,14 @@ def brought_history(old: OldEvening) -> History:
     return History(("brought", old.id), told(old.log, RENAME))
 
 
-def rulings(given: Mapping[str, Ruling | None]) -> tuple[tuple[Id, Ruling], ...] | None:
+def rulings(given: Mapping[str, Ruling | None]) -> Rulings:
     return tuple(sorted((person_id(name), ruling) for name, ruling in given.items() if ruling)) or None
+
+
+def rulings_of(old: OldEvening, round_: OldRound) -> Rulings:
+    """A foul that was carried, and then played past, was not charged in this evening."""
+    passed = round_.rulings and not round_.removed and round_ is not old.scored[-1]
+    return rulings({name: "waived" if passed and one == "carried" else one for name, one in round_.rulings.items()})
 
 
 def ruling_history(old: OldEvening, round_: OldRound) -> History:
@@ -170,12 +178,7 @@ def _rounds(old: OldEvening) -> Iterator[Change]:
         history.over(*(gone[one.uid] for one in undone if one.fact("n") == number))
         yield history.version("round", old.id, key, round_.play, filter(None, [last]))
         if round_.rulings or str(number) in ruled:
-            # A foul that was carried, and then played past, was not charged in this evening.
-            passed = old.scored and round_ is not old.scored[-1] and not round_.removed
-            given: dict[str, Ruling] = {
-                name: "waived" if passed and one == "carried" else one for name, one in round_.rulings.items()
-            }
-            yield ruling_history(old, round_).version("ruling", old.id, key, rulings(given))
+            yield ruling_history(old, round_).version("ruling", old.id, key, rulings_of(old, round_))
         last = key
     for uid, history in gone.items():
         yield History(("undone", old.id, uid)).over(history).version("round", old.id, old.round_id(uid), None)

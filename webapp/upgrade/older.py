@@ -121,7 +121,7 @@ class OldEvening(NamedTuple):
 class OldBook(NamedTuple):
     """An evening that was in no book is a book of one. `merges` leads from a spelling's key to a name."""
 
-    evenings: Sequence[OldEvening]
+    evenings: list[OldEvening]
     name: str = ""
     merges: Mapping[str, str] = {}
     payments: Sequence[OldPayment] = ()
@@ -146,22 +146,19 @@ def completed(books: Sequence[OldBook], here: Container[Id] = ()) -> list[OldBoo
 
     `here` are the evenings of this device, so that a copy's own file finds the copy and not the original.
     """
-
-    def rank(place: int) -> tuple[bool, int]:
-        return books[place].is_lone, len(_imports(books[place]))
-
-    found, seen = list(books), Counter[str]()
-    for place in sorted(range(len(books)), key=rank):
-        book, evenings = _in_one_spelling(books[place]), []
-        for evening in map(_completed, book.evenings):
-            # By the import that made it, so that it keeps its id when another copy is deleted.
-            mark = "".join(_imports(book)[-1:])
-            copy = evening._replace(copy=f"{mark}/{seen[evening.uid + mark]}")
-            is_copy = seen[evening.uid] or copy.id in here
-            seen.update({evening.uid, evening.uid + mark} if is_copy else {evening.uid})
-            evenings.append(copy if is_copy else evening)
-        found[place] = book._replace(evenings=evenings, payments=_named(book.payments, ""))
-    return found
+    found = [_in_one_spelling(book._replace(evenings=list(map(_completed, book.evenings)))) for book in books]
+    seen, copies = set[str](), Counter[tuple[str, str]]()
+    every = [(book, place, _imports(book, one)) for book in found for place, one in enumerate(book.evenings)]
+    for book, place, imports in sorted(every, key=lambda one: (one[0].is_lone, len(one[2]))):
+        # By the import that made it, so that it keeps its id when another copy is deleted.
+        evening, mark = book.evenings[place], "".join(imports[-1:])
+        copy = evening._replace(copy=f"{mark}/{copies[evening.uid, mark]}")
+        if evening.uid in seen or copy.id in here:
+            book.evenings[place] = copy
+            copies[evening.uid, mark] += 1
+        else:
+            seen.add(evening.uid)
+    return [book._replace(payments=_named(book.payments, "")) for book in found]
 
 
 def _in_one_spelling(book: OldBook) -> OldBook:
@@ -178,8 +175,8 @@ def _in_one_spelling(book: OldBook) -> OldBook:
     return book._replace(evenings=evenings, payments=list(map(respelt, book.payments)))
 
 
-def _imports(book: OldBook) -> list[str]:
-    return [one.uid for one in (book.evenings[0].log if book.is_lone else book.log) if one.kind in _IMPORTS]
+def _imports(book: OldBook, evening: OldEvening) -> list[str]:
+    return [one.uid for one in (*evening.log, *book.log) if one.kind in _IMPORTS]
 
 
 def _completed(evening: OldEvening) -> OldEvening:

@@ -1,4 +1,4 @@
-"""What released commits stored. Each archive holds the `make.py` that played it, and the figures that they showed."""
+"""What released commits stored. Each archive holds the scripts that played it, and the figures that they showed."""
 
 import json
 import tarfile

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from scoring import currency_key
 from tests.webapp.phone import Phone
 from tests.webapp.scripted import ScriptedReader
 from tests.webapp.upgrade.releases import SCHEMA_1, SCHEMA_2, amounts, balances, book_in, loaded, stored, unpack
@@ -86,6 +87,26 @@ def test_a_folder_opens_with_its_totals_links_and_photos(tmp_path, commit):
     assert not any(
         jpeg[-200:] in path.read_bytes() for jpeg in pictures.values() for path in tmp_path.rglob("*.sqlite3")
     )
+
+
+@pytest.mark.parametrize(
+    ("commit", "seed"), [(SCHEMA_1, 0), *((SCHEMA_2, seed) for seed in (42, 98, 116, 210, 256, 262))]
+)
+def test_a_random_history_keeps_its_figures_and_its_own_files_move_nothing(tmp_path, commit, seed):
+    with opened(unpack(tmp_path, f"random/{seed}", commit)) as db:
+        here = every_book(db)
+        for secret, old in loaded(f"random/{seed}/figures.json", commit).items():
+            book, evening = (table := tables.by_secret(db, secret)).book, table.evening
+            assert [evening.points.get(one.id, 0) for one in evening.players] == list(old["points"].values())
+            owed = ((currency_key(currency), row) for currency, row in old["balances"])
+            owed = {key: {name: text for name, text in row.items() if float(text)} for key, row in owed}
+            assert balances(book) == amounts({currency: row for currency, row in owed.items() if row})
+            assert questions.questions(book) == []
+    backup = loaded(f"random/{seed}/backup.json") if commit == SCHEMA_2 else {"evenings": [], "books": []}
+    for file in (*backup["books"], *backup["evenings"]):
+        (changes,) = changes_of(file, here)
+        (own,) = (book for book in here if book.every_evening.keys() & {one.evening for one in changes})
+        assert balances(own.plus(changes)) == balances(own)
 
 
 def test_its_own_backup_file_adds_nothing_and_keeps_diverged_copies_apart(tmp_path):
