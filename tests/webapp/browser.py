@@ -119,6 +119,10 @@ class BrowserPhone:
             self.tap(selector)
         return saved.value.path().read_bytes()
 
+    def enlarge_text(self):
+        """To 200%, as the browser's own setting does."""
+        self.context.new_cdp_session(self.page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+
     def start_counting(self):
         """From now on `scrolled_to` lists each thing that was tapped, but was not in view."""
         self.taps, self.scrolled_to = 0, []
@@ -158,10 +162,11 @@ class BrowserPhone:
     def start_evening(self, names, **choices):
         self.open()
         self.tap("a[href$='/new']")
+        expect(self("#rate")).to_be_visible()
+        self.page.wait_for_load_state()
+        self("[data-seats][aria-pressed=true]").evaluate_all("seated => seated.forEach((one) => one.click())")
         for place, name in enumerate(names):
             self("[name=player]").nth(place).fill(name)
-        for seat in self("[name=player]:visible").all()[: len(names) - 1 : -1]:
-            seat.fill("")
         if choices:
             self.tap("#house-rules > summary")
         for key, value in choices.items():

@@ -5,6 +5,8 @@ import time
 from datetime import date, timedelta
 from decimal import Decimal
 
+from playwright.sync_api import expect
+
 from tests.webapp.family import TERMS, Device
 from tests.webapp.week import any_play
 from webapp.book import edits, statements
@@ -56,5 +58,20 @@ def keeper(family=FIVE, evenings=7, rounds=9, seats=5):
     return device
 
 
-def file_of(device):
-    return files.of_book(device.book)
+def pay_first_debt(device):
+    """Of the last evening."""
+    owed = statements.of_evening(device.book, device.evening)[0].suggested[0]
+    device.do(edits.record_payment, device.evening.id, *owed, "Rs")
+
+
+def offer(phone, device):
+    """To a browser."""
+    phone.open("/backup")
+    phone.choose_file("#import input[type=file]", "book.json", files.of_book(device.book))
+
+
+def open_on(phone, device):
+    """Gives the address of the last evening's totals, which the browser then shows."""
+    offer(phone, device)
+    expect(phone("#totals")).to_be_visible()
+    return phone.page.url

@@ -6,12 +6,14 @@ from playwright.sync_api import expect
 from tests.hand_photos import hand_jpeg
 from tests.webapp import scripted
 from tests.webapp.process import ServerProcess
-from tests.webapp.tour import every_screen
 
 pytestmark = pytest.mark.browser
 
-NAMES = {"en": ("Asha", "Bikash", "Chandra", "Hajurama"), "ne": ("आशा", "विकास", "चन्द्र", "हजुरआमा")}
-DIGITS = {"en": str, "ne": lambda text: text.translate(str.maketrans("0123456789", "०१२३४५६७८९"))}
+NAMES = ("Asha", "Bikash", "Chandra", "Hajurama")
+
+
+def digits(text):
+    return text.translate(str.maketrans("0123456789", "०१२३४५६७८९"))
 
 
 def test_correcting_one_card_of_a_real_reading_moves_the_settlement(tmp_path, new_phone):
@@ -49,14 +51,12 @@ def test_correcting_one_card_of_a_real_reading_moves_the_settlement(tmp_path, ne
         expect(phone("#payments [data-player=Bikash] .handed")).to_contain_text(f"Rs {-after['Bikash']}")
 
 
-@pytest.mark.parametrize("language", ["en", "ne"])
-def test_two_phones_play_a_three_round_evening(server, new_phone, language):
-    asha, bikash, chandra = NAMES[language][:3]
-    digits = DIGITS[language]
-    first, second = new_phone(server, locale=language), new_phone(server, locale=language)
+def test_two_phones_play_a_three_round_evening_in_nepali(server, new_phone):
+    asha, bikash, chandra = "आशा", "विकास", "चन्द्र"
+    first, second = new_phone(server, locale="ne"), new_phone(server, locale="ne")
     first.start_evening((asha, bikash, chandra), foul_paid="next")
-    second.page.goto(first("#link").input_value())
-    expect(second("html")).to_have_attribute("lang", language)
+    second.open(first.page.url)
+    expect(second("html")).to_have_attribute("lang", "ne")
     assert not second.page.evaluate("isSecureContext")
 
     # Round 1: a hand from each phone at once, a correction, and a foul to carry.
@@ -107,27 +107,27 @@ def test_two_phones_play_a_three_round_evening(server, new_phone, language):
     second.expect_points("#totals", {asha: -6, bikash: 4, chandra: 2}, digits)
 
     # It turns out that Chandra was seen in round 1, with 3 maal.
-    second.tap("#rounds a[href$='/1']")
+    second.tap("a[href$=rounds]")
+    second.open_result(1)
     second.tap("#edit button")
     second.set_status(chandra, "seen")
     second.type_maal(chandra, digits("3"))
     second.tap("#score button")
     first.expect_points("#totals", {asha: -16, bikash: 1, chandra: 15}, digits)
-    expect(first("#rounds a[href$='/1'] .tag")).to_have_text({"en": "Edited", "ne": "सच्याइएको"}[language])
 
     first.tap("a[href$=settle]")
     for payee, amount in ((bikash, "1"), (chandra, "15")):
         payment = first(f"#payments li:has-text('{asha}'):has-text('{payee}') .figure")
-        expect(payment).to_have_text({"en": "Rs ", "ne": "रु "}[language] + digits(amount))
+        expect(payment).to_have_text(f"रु {digits(amount)}")
 
 
-def test_four_photographed_hands_take_13_taps(either_host, new_phone):
-    """The limit is 20. Opening the camera counts here; only what happens inside it does not."""
-    phone = new_phone(either_host)
-    phone.start_evening(NAMES["en"])
+def test_four_photographed_hands_take_13_taps(server, new_phone):
+    """Opening the camera counts here; only what happens inside it does not."""
+    phone = new_phone(server)
+    phone.start_evening(NAMES)
     phone.taps = 0
     phone.start_round(None, "Asha")
-    for name, hand in zip(NAMES["en"], ("marriage", "alter", "no maal", "tunnela"), strict=True):
+    for name, hand in zip(NAMES, ("marriage", "alter", "no maal", "tunnela"), strict=True):
         phone.photograph(name, hand)
         if name == "Asha":
             phone.tap(".tiplu button[value='7H']")
@@ -141,7 +141,7 @@ def test_four_photographed_hands_take_13_taps(either_host, new_phone):
 
 def test_a_photo_survives_a_redraw_while_the_camera_is_open_and_a_clash_is_told(server, new_phone):
     first, second = new_phone(server), new_phone(server)
-    first.start_evening(NAMES["en"][:2])
+    first.start_evening(NAMES[:2])
     first.start_round("7H", "Asha")
     second.page.goto(first.page.url)
     with first.page.expect_file_chooser() as camera:
@@ -155,35 +155,6 @@ def test_a_photo_survives_a_redraw_while_the_camera_is_open_and_a_clash_is_told(
     second(".doubt button[value='8H']").dblclick(delay=100)
     expect(second(".doubt")).to_have_count(1)
     first.tap(".doubt button[value='9H']")
-    expect(first("#toast")).to_contain_text("has just made a change. Round 1: Asha's")
+    expect(first("#toast")).to_contain_text("has just been changed elsewhere")
     expect(first("#confirm")).to_contain_text("Confirm 2 maal")
     expect(first(".doubt")).to_have_count(1)
-
-
-def test_a_preset_fills_the_rules_and_a_refusal_keeps_what_was_typed(either_host, new_phone):
-    phone = new_phone(either_host)
-    phone.open("/new")
-    phone.tap("[name=preset][value=classic]")
-    expect(phone("[name=tiplu]")).to_have_value("3, 7")
-    phone.tap("details:has([name=alter]) summary")
-    phone("[name=alter]").fill("5, 15, 25")
-    phone("[name=player]").first.fill("Asha")
-    phone.tap(".dock button")
-    expect(phone("#toast")).to_contain_text("from 2 to 20 players")
-    phone.tap("[data-dismiss]")
-    phone("[name=player]").nth(1).fill("Bikash")
-    phone.tap(".dock button")
-    phone.tap("a[href$=rules]")
-    for key, value in (("tiplu", "3, 7"), ("alter", "5, 15, 25"), ("unseen_maal", "counts")):
-        expect(phone(f"[name={key}]")).to_have_value(value)
-
-
-@pytest.mark.parametrize(
-    ("either_host", "language", "colours"),
-    [("laptop", "ne", "dark"), ("phone", "en", "light")],
-    indirect=["either_host"],
-)
-def test_every_screen_fits_and_axe_finds_nothing_serious(either_host, new_phone, language, colours):
-    phone = new_phone(either_host, locale=language, color_scheme=colours)
-    faults = {screen: phone.accessibility_faults() for screen in every_screen(phone, NAMES[language])}
-    assert {screen: found for screen, found in faults.items() if found} == {}

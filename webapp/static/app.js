@@ -25,10 +25,7 @@
   const host = /** @type {any} */ (window).marriageHost ?? {
     fetch: (url, init) => fetch(url, init),
     address: () => location.href,
-    navigate(url, { replace }) {
-      location[replace ? "replace" : "assign"](url);
-      return new Promise(() => {});
-    },
+    navigate: /** @type {any} */ (window).marriageTrail,
     reload: () => location.reload(),
   };
 
@@ -87,7 +84,9 @@
     const parts = main.hasAttribute("data-parts"); // only what has changed, each with its id
     if (!inPlace && !parts && new URL(url).pathname !== new URL(host.address()).pathname) {
       if (!one("#toast").hidden) sessionStorage.setItem(CARRIED_MESSAGE, one("#toast p").textContent ?? "");
-      return host.navigate(url, { replace, page });
+      const above = page.getElementById("back")?.getAttribute("href")?.replace(/^#/, "");
+      // A form that leads to another page is done with, unless that page lies within this one.
+      return host.navigate(url, { replace: replace || above !== new URL(host.address()).pathname, page });
     }
     /** A drawer stays as the player left it, unless the server gives it a new id.
      * @param {string} name @param {Element} node */

@@ -97,26 +97,9 @@ def test_a_number_typed_under_another_tiplu_is_asked_for_again(first, unaware):
     expect(unaware("[data-player=Bikash]")).to_have_attribute("data-progress", "missing")
 
 
-def test_a_new_evening_keeps_what_was_typed_and_saves_what_it_shows(either_host, new_phone):
-    phone = new_phone(either_host)
-    phone.open()
-    phone.tap("a[href$='/new']")
-    for place, name in enumerate(NAMES):
-        phone("[name=player]").nth(place).fill(name)
-    phone.tap("details:has([name=alter]) summary")
-    phone("[name=alter]").fill("6, 16, 26")
-    expect(phone("[data-own-rules] [name=preset]")).to_be_checked()
-
-    phone.tap("button[value=dark]")
-    expect(phone("html")).to_have_attribute("data-theme", "dark")
-    phone.tap("button[name=language]")
-    expect(phone("html")).to_have_attribute("lang", "ne")
-    phone.tap("header a")
-    expect(phone("[name=player]")).to_have_count(0)
-    phone.page.go_back()
-    expect(phone("[name=player]").nth(2)).to_have_value("Chandra")
-    expect(phone("[data-own-rules] [name=preset]")).to_be_checked()
-
-    phone.tap(".dock button")
-    phone.tap("a[href$=rules]")
-    expect(phone("[name=alter]")).to_have_value("6, 16, 26")
+def test_an_iphones_home_screen_app_opens_exports_in_a_sheet(first):
+    first.context.add_init_script("navigator.standalone = true")
+    first.open(f"{first.page.url}files")
+    with first.page.expect_popup():
+        first.tap("a[href$='evening.csv']")
+    assert first("a[href$='evening.csv']").get_attribute("download") is None

@@ -19,7 +19,9 @@ export class Pages {
     /** @type {Map<string, number>} */
     this.scrolls = new Map();
     history.scrollRestoration = "manual";
-    addEventListener("pagehide", () => history.replaceState({ entry: this.entry, scroll: scrollY }, ""));
+    addEventListener("pagehide", () => history.replaceState({ ...history.state, entry: this.entry, scroll: scrollY }, ""));
+    /** @type {((value?: unknown) => void) | undefined} Set while this goes back through the history by itself. */
+    this.climbing = undefined;
   }
 
   /**
@@ -38,7 +40,8 @@ export class Pages {
       preloadScripts(page);
       await Promise.all(stylesOf(page).map(loadStyle));
       if (turn !== this.latest) return;
-      this.enter(pathOf(address), replace);
+      const climbed = await this.climbTo(pathOf(address));
+      this.enter(pathOf(address), replace || climbed);
       show(page);
       const anchor = document.getElementById(this.shown.split("#")[1] ?? "");
       if (anchor && scroll === undefined) anchor.scrollIntoView();
@@ -60,6 +63,22 @@ export class Pages {
   }
 
   /**
+   * A page that lies below this one in the history is gone back to, so that Back is one press for each level.
+   * @param {string} path
+   */
+  async climbTo(path) {
+    const trail = history.state?.trail ?? [];
+    const levels = trail.length - trail.indexOf(path.split("#")[0]);
+    if (levels > trail.length || levels >= history.length || this.climbing) return false;
+    await new Promise((resolve) => {
+      this.climbing = resolve;
+      history.go(-levels);
+    });
+    this.climbing = undefined;
+    return true;
+  }
+
+  /**
    * @param {string} path
    * @param {boolean} [replace]
    */
@@ -68,7 +87,8 @@ export class Pages {
     const inPlace = replace || path === currentPath();
     this.entry = (inPlace && history.state?.entry) || String(Math.random());
     const address = location.pathname + location.search + (path === "/" ? "" : `#${path}`);
-    history[inPlace ? "replaceState" : "pushState"]({ entry: this.entry }, "", address);
+    const trail = [...(history.state?.trail ?? []), ...(inPlace ? [] : [currentPath().split("#")[0]])];
+    history[inPlace ? "replaceState" : "pushState"]({ entry: this.entry, trail }, "", address);
     this.shown = path;
   }
 

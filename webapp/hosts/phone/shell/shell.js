@@ -163,7 +163,7 @@ async function onClick(event) {
     pages.enter(pathOf(href));
     await restartAs(update);
   }
-  await pages.go(href);
+  await pages.go(href, { replace: link.id === "back" });
 }
 
 /** A home-screen app that the phone has closed opens at home, even from the middle of a round or of its camera. */
@@ -209,7 +209,7 @@ function listen() {
     event.preventDefault();
     pages.submit(form, event.submitter);
   });
-  addEventListener("popstate", () => follow());
+  addEventListener("popstate", () => (pages.climbing ? pages.climbing() : follow()));
   for (const name of ["pointerdown", "keydown", "change", "cancel"]) {
     const onTouch = (/** @type {Event} */ event) => {
       touched = true;
