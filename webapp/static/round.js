@@ -168,6 +168,7 @@
       if (id) choose(firstChoice());
     } else if (id) {
       paint();
+      if (typed !== null) chosen()?.scrollIntoView({ block: "nearest" }); // a warning may have shortened the list
       setTimeout(settle);
     }
   }

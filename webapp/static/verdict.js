@@ -41,12 +41,9 @@
     const verdict = document.getElementById("verdict");
     if (typeof name !== "string" || !verdict) return;
     const file = await picture(verdict, name);
-    const href = URL.createObjectURL(file);
     // It stays on the page to be held and saved, since a chat app's browser can neither share nor download.
     verdict.querySelector("img")?.remove();
-    verdict.append(Object.assign(new Image(), { src: href, alt: verdict.querySelector("h2")?.textContent ?? "" }));
-    const share = /** @type {any} */ (window).marriageHost?.share ?? navigator.share?.bind(navigator);
-    if (share) share({ files: [file] }).catch(() => {});
-    else Object.assign(document.createElement("a"), { href, download: file.name }).click();
+    verdict.append(Object.assign(new Image(), { src: URL.createObjectURL(file), alt: verdict.querySelector("h2")?.textContent ?? "" }));
+    /** @type {any} */ (window).marriage.sendFile(file);
   });
 })();

@@ -4,8 +4,8 @@ import hashlib
 import secrets
 from typing import Any
 
-from flask import Flask, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, request, session
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 
 
@@ -21,6 +21,10 @@ class Sessions(SecureCookieSessionInterface):
 
     def get_cookie_name(self, app: Flask) -> str:
         return f"marriage-{hashlib.sha256(str(app.secret_key).encode()).hexdigest()[:8]}"
+
+    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
+        """A poll that renewed the cookie would put an older one over what a tap has set meanwhile."""
+        return session.modified or (request.method == "POST" and super().should_set_cookie(app, session))
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
         if serializer := super().get_signing_serializer(app):

@@ -232,6 +232,16 @@ def test_phones_share_a_round_but_none_changes_or_scores_what_it_has_not_seen(ph
     assert phone.totals() == {"Asha": 6, "Bikash": -3, "Chandra": -3}
 
 
+def test_a_phone_is_the_players_whose_hands_it_sends_until_it_sends_several(phone, other):
+    phone.start_round()
+    other.open(phone.round)
+    assert (phone.has("[data-keeper]"), other.has("[data-keeper], [data-own]")) == (True, False)
+    for name, mark in (("Bikash", "[data-player=Bikash][data-own]"), ("Chandra", "[data-keeper]")):
+        other.upload(name, "alter")
+        assert "set-cookie" not in other.open(phone.round).headers
+        assert other.page.select("[data-keeper], [data-own]") == [other.one(mark)]
+
+
 def test_a_tap_that_is_sent_again_late_does_not_undo_a_later_one(phone):
     phone.start_round(None)
     first = phone.maal_form("Asha", 1)
