@@ -141,8 +141,9 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     outsider.play_round("Dipa", Dipa=50)
     for phone in (a, watcher):
         open_link(phone, link_of(outsider))
-        expect(phone("#arrived [data-moved=Dipa] .figure")).to_have_text(re.compile(r"\+Rs \d{3}"))
+        expect(phone("#arrived [data-moved=Dipa] .figure")).to_have_text(re.compile(r"\+Rs\s\d{3}"))
         phone.tap("#arrived .dock a")
+    outsider.context.close()
     open_book(a)
 
     # The last night, on a phone that has only now joined: −12 −12 −12 +36.
