@@ -121,8 +121,8 @@ def change(action: str) -> Response:
 @receiving.taken_in.connect
 def _take_link(_app: object, kept: Kept, source: Mapping[str, Any]) -> None:
     if link := _invitation(source):
-        if (circle := Circle(db(), kept)).state == "private":
-            flash(_("This phone now asks relays for the book's changes, and sends none of its own."))
+        if (circle := Circle(db(), kept)).would_admit(link) and not (kept.watching or circle.is_paused):
+            flash(_("This book now keeps in step with that phone."))
         circle.take(link)
 
 
