@@ -88,7 +88,7 @@ def test_a_site_without_relays_has_no_keys_and_no_mark(new, keeper):
 
 def test_a_watcher_is_told_catches_up_with_the_keeper_off_and_says_nothing(new, keeper, relay):
     watcher = new().follow(keeper.link())
-    assert "now asks relays" in watcher.text("body")
+    assert "now asks relays" in watcher.text("#what-leaves")
     second_round(keeper)
     keeper.sync()
     watcher.sync()
