@@ -43,7 +43,7 @@ export default [
         "error",
         {
           available: 2021,
-          allowProperties: ["accent-color", "appearance", "color-scheme", "outline", "paint-order", "overscroll-behavior", "scroll-behavior", "user-select"],
+          allowProperties: ["accent-color", "appearance", "color-scheme", "outline", "paint-order", "overscroll-behavior", "resize", "scroll-behavior", "user-select"],
           allowPropertyValues: { "overflow-wrap": ["anywhere"] },
           allowSelectors: ["backdrop", "focus-visible", "marker"],
         },

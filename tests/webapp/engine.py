@@ -75,20 +75,24 @@ class Engine(ABC):
 class Chromium(Engine):
     def __init__(self, browser, host, profile, address):
         self._phone = BrowserPhone(browser, host, profile)
-        self._processes = lambda: processes_of(profile)
+        self._profile = profile
         self._phone.page.goto(address)
 
     def run(self, expression):
         return self._phone.page.evaluate(expression)
 
     def kill(self):
-        for process in (processes := self._processes()):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        kill(self._profile)
         with suppress(Error):
             self._phone.context.close()
-        assert processes, "it was closed, not killed"
         assert self._phone.problems == []
+
+
+def kill(profile):
+    assert (processes := processes_of(profile)), "it was closed, not killed"
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def processes_of(profile):

@@ -1,6 +1,7 @@
 """The phone's static site, and a file host for it that can be stopped and made to misbehave."""
 
 import ast
+import io
 import os
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -69,6 +70,8 @@ class FileHost:
         """The paths of the files that were sent whole."""
         self.breaks = lambda path: False
         """Whether the connection fails half way through this file."""
+        self.intercepts = lambda path: False
+        """Whether a hotel's log-in page answers in its place, and asks to be cached."""
 
     def __enter__(self):
         self.start()
@@ -106,6 +109,12 @@ class _Handler(SimpleHTTPRequestHandler):
         return super().translate_path(path.removeprefix(prefix))
 
     def send_head(self):
+        if self.server.host.intercepts(self.path):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Cache-Control", "max-age=3600")
+            self.end_headers()
+            return io.BytesIO(b"<!doctype html><h1>Log in</h1>")
         del self.headers["If-Modified-Since"]  # a test may put an older folder in a newer one's place
         return super().send_head()
 

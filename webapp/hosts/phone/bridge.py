@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import random
+import sys
 from collections.abc import Callable
 from datetime import date
 from functools import cache
@@ -15,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 from flask import Flask
 
 from webapp.app import app_without_data, close_folder, open_folder
+from webapp.hosts.phone import precompiled
 from webapp.hosts.phone.cookies import CookieJar
 from webapp.hosts.phone.facts import ENVIRON_KEY, Facts
 from webapp.hosts.phone.host import OUTCOMES_KEY, MustWait, Outcomes, PhoneHost, load_reader
@@ -23,7 +25,6 @@ from webapp.words import i18n, wording
 
 _ENVIRON: dict[str, Any] = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", "wsgi.url_scheme": "http"}
 _MOST_REDIRECTS = 10
-_USUAL_TEMPLATES = ("base.html", "parts.html", "home.html", "table.html", "round.html", "hand_parts.html")
 
 
 @cache
@@ -34,7 +35,7 @@ def _app() -> Flask:
 def preload() -> None:
     """Load what every start needs, before Python's memory is copied for later starts."""
     app = _app()
-    for name in _USUAL_TEMPLATES:
+    for name in precompiled.template_names():
         app.jinja_env.get_template(name)
     for code in i18n.LANGUAGES:
         with app.request_context(_ENVIRON | {"REQUEST_METHOD": "GET", "HTTP_ACCEPT_LANGUAGE": code}):
@@ -106,6 +107,7 @@ class Bridge:
             "HTTP_ACCEPT_LANGUAGE": ",".join(known.languages),
             "HTTP_COOKIE": self._cookies.header(),
             "wsgi.input": io.BytesIO(body),
+            "wsgi.errors": sys.stderr,
             ENVIRON_KEY: known,
             OUTCOMES_KEY: outcomes,
         }

@@ -13,6 +13,10 @@ def use_templates(app: Flask) -> None:
         app.jinja_env.loader = ModuleLoader(_TEMPLATES)
 
 
+def template_names() -> list[str]:
+    return (_TEMPLATES / "names").read_text(encoding="utf-8").split()
+
+
 def write() -> None:
     """Replace their sources. This runs inside Pyodide, on a copy of the app."""
     from babel.messages.mofile import write_mo
@@ -23,6 +27,7 @@ def write() -> None:
 
     app = app_without_data(PhoneHost())
     app.jinja_env.compile_templates(_TEMPLATES, zip=None, ignore_errors=False)
+    (_TEMPLATES / "names").write_text(" ".join(app.jinja_env.list_templates()), encoding="utf-8")
     root = Path(app.root_path)
     for code in i18n.LANGUAGES.keys() - {"en"}:
         with (root / "translations" / f"{code}.mo").open("wb") as file:

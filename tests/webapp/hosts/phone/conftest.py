@@ -1,8 +1,13 @@
 import json
+import shutil
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.webapp.browser import BrowserPhone
+from tests.webapp.phone import NAMES
 from tests.webapp.site import SUB_PATH, FileHost
 
 _WORKER = """
@@ -38,3 +43,24 @@ def in_worker(browser, site, tmp_path_factory):
 
         call(_IMPORTS, [release, host.address])
         yield call
+
+
+@pytest.fixture(scope="session")
+def visited(browser, scripted_site, tmp_path_factory):
+    """A browser's profile after its first visit, which is slow. Asha has won a round, and is winning the second."""
+    profile = tmp_path_factory.mktemp("profile")
+    with FileHost(scripted_site) as host:
+        with (phone := BrowserPhone(browser, host, profile)).context:
+            phone.start_evening(NAMES)
+            table = phone.page.url
+            phone.play_round(Asha=5)
+            phone.start_round("7H", "Asha")
+            address = phone.page.url
+        yield SimpleNamespace(host=host, profile=profile, table=table, round=address)
+
+
+@pytest.fixture
+def returning(visited, new_phone, tmp_path):
+    """Starts a browser on this test's own copy of that profile."""
+    shutil.copytree(visited.profile, profile := tmp_path / "profile", symlinks=True)
+    return partial(new_phone, visited.host, profile=profile)

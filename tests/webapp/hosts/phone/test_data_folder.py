@@ -9,7 +9,7 @@ _SET_UP = """async () => {
     const [{ DataFolder }, { Storage }, { startPython }] = await Promise.all(
         ["data-folder.js", "storage.js", "python.js"].map(shell),
     );
-    Object.assign(self, { pyodide: (await startPython(release, true)).pyodide, tabs: {}, reserves: 0 });
+    Object.assign(self, { pyodide: (await startPython(release, false, true)).pyodide, tabs: {}, reserves: 0 });
     self.openTab = ([path, name, version]) => {
         tabs[path] = new DataFolder(pyodide.FS, path, new Storage(name), version, async () => (reserves += 1));
     };

@@ -9,22 +9,20 @@ import pytest
 from tests.hand_photos import hand_jpeg
 from tests.webapp import webkit
 from tests.webapp.engine import Chromium
+from tests.webapp.hosts.phone.faults import STALL
 from tests.webapp.scripted import HANDS
-from tests.webapp.site import FileHost, build_changed
+from tests.webapp.site import FileHost, shared_site
 
 pytestmark = pytest.mark.browser
 
-_STALLING = b"""
-const channel = new BroadcastChannel("test"), { put } = IDBObjectStore.prototype;
-channel.onmessage = () => {
-  IDBObjectStore.prototype.put = function (...args) {
-    const busy = () => (this.get("head").onsuccess = busy), request = put.apply(this, args);
-    if (this.name === "head") request.onsuccess = () => channel.postMessage("stalled", busy());
-    return request;
-  };
+_STALLING = f"""
+const channel = new BroadcastChannel("test");
+channel.onmessage = () => {{
+  ({STALL})();
+  channel.onmessage = null;
   channel.postMessage("armed");
-};
-"""
+}};
+""".encode()
 _ARM = """void Object.assign(window.channel = new BroadcastChannel("test"), {
     onmessage: ({ data }) => (window.writer = data),
 }).postMessage("")"""
@@ -32,12 +30,10 @@ _ARM = """void Object.assign(window.channel = new BroadcastChannel("test"), {
 
 @pytest.fixture(scope="module")
 def stalling_site(tmp_path_factory):
-    """On a signal, its next write stops with every block sent to the browser, and the transaction still open."""
-
     def stalling(_app, shell):
-        shell["block-store.js"] += _STALLING
+        shell["app-worker.js"] += _STALLING
 
-    return build_changed(tmp_path_factory.mktemp("stalling-site"), stalling)
+    return shared_site(tmp_path_factory, "stalling-site", stalling)
 
 
 @pytest.fixture
@@ -74,10 +70,6 @@ def test_an_evening_with_photos_outlives_the_host_restarts_and_a_kill_in_mid_wri
     host.stop()
 
     with launch(host.address) as phone:
-        phone.tap("a[href$='/count']")
-        phone.choose_file("input[accept*=image]:not([capture])", photos["Asha"])
-        assert cards(phone) == sorted(HANDS["marriage"].split())
-        phone.tap(".masthead a")
         phone.tap("a[href$='/new']")
         for place, name in enumerate(("Asha", "Bikash", "Chandra")):
             phone.on("[name=player]", f"document.querySelectorAll('[name=player]')[{place}].value = {json.dumps(name)}")
@@ -99,15 +91,19 @@ def test_an_evening_with_photos_outlives_the_host_restarts_and_a_kill_in_mid_wri
         assert phone.run("document.querySelector('[data-won]').dataset.player") == "Asha"
 
     with launch(address) as phone:
-        assert phone.values("[data-won]", "it.dataset.player") == ["Asha"]
+        phone.wait_for("[data-offline-ready]")
+        winner = phone.values("[data-won]", "it.dataset.player")
+        assert winner in (["Asha"], ["Chandra"])  # the tap is sent again, if the browser had kept its note
+        phone.tap(row("Asha", "[data-wins]"))
         phone.tap(row("Bikash", "[data-opens-hand]"))
         assert cards(phone) == sorted(HANDS["alter"].split())
         phone.on("svg image", "Object.assign(window.photo = new Image(), { src: it.getAttribute('href') })")
         phone.wait_until("photo.naturalWidth === 2000")
-        phone.tap(".masthead a")
+        phone.tap("#back")
         phone.tap(row("Chandra", "button[value=unseen]"))
         phone.tap("#score button")
         address = phone.on("#totals", "return location.href")
 
     with launch(address) as phone:
+        phone.wait_for("[data-offline-ready]")
         assert totals(phone) == {"Asha": "+28", "Bikash": "−3", "Chandra": "−25"}

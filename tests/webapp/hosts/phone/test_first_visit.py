@@ -30,13 +30,13 @@ def test_a_broken_download_resumes_and_scores_are_kept_before_the_reader_arrives
     file_host.breaks = lambda path: any(name in path for name in READER) and "/02-" in path
     phone.page.reload()
     expect(phone("#readiness")).to_contain_text("will go on from where it stopped")
+    expect(phone("#not-kept")).to_have_count(0)
     phone.tap("a[href$='/new']")
     for place, name in enumerate(NAMES):
         phone("[name=player]").nth(place).fill(name)
     phone.tap(".dock button")
-    phone.play_round(Asha=5)
-    phone.expect_points("#totals", {"Asha": 30})
     phone.start_round("7H", "Asha")
+    phone.type_maal("Bikash", 5)
     expect(phone("[data-no-camera]")).to_contain_text("still on its way")
     expect(phone("input[type=file], [data-offline-ready]")).to_have_count(0)
 
@@ -47,39 +47,30 @@ def test_a_broken_download_resumes_and_scores_are_kept_before_the_reader_arrives
     phone.open()
     expect(phone("#readiness")).to_contain_text("Ready to go offline")
     expect(phone("#readiness")).to_be_in_viewport(ratio=1)
+    expect(phone("#not-kept")).to_be_visible()  # each of Playwright's contexts is a private window
 
 
-def test_an_iphone_is_told_to_install_first_and_a_private_window_what_it_loses(file_host, new_phone):
-    """Each of Playwright's contexts is a private window."""
-    phone = new_phone(file_host, user_agent=IPHONE)
-    for path in ("/", "/new"):
-        phone.open(path)
-        expect(phone("#add-to-home-screen")).to_be_in_viewport(ratio=1)
-        expect(phone("#add-to-home-screen")).to_contain_text("Share, then Add to Home Screen")
-
-    phone.context.add_init_script("navigator.standalone = true")
-    phone.page.reload()
-    expect(phone("#not-kept")).to_be_in_viewport(ratio=1)
-    expect(phone("#add-to-home-screen")).to_have_count(0)
-
-    phone.page.evaluate("void (navigator.storage.persist = async () => true)")
-    phone.tap(".masthead a")
-    phone.tap("a[href$='/new']")
-    expect(phone("[name=player]").first).to_be_visible()
-    expect(phone("#not-kept")).to_have_count(0)
+@pytest.mark.parametrize("fault", ["cut", "portal"])
+@pytest.mark.parametrize("script", ["shell.js", "pages.js"])
+def test_a_spoilt_script_is_fetched_again(file_host, new_phone, fault, script):
+    phone = new_phone(file_host)
+    spoil = lambda path: path.endswith(f"/{script}")  # noqa: E731
+    file_host.breaks = lambda path: path.endswith(".bin") or (fault == "cut" and spoil(path))
+    file_host.intercepts = lambda path: fault == "portal" and spoil(path)
+    phone.page.goto(file_host.address)
+    expect(phone("section:visible")).to_contain_text("The connection broke", use_inner_text=True)
+    expect(phone("html[data-shell]")).to_have_count(0)
+    spoil = lambda path: False  # noqa: E731
+    expect(phone("html[data-shell]")).to_be_attached()
 
 
-def test_an_iphone_app_backs_up_through_the_share_sheet_and_counts_only_a_backup_that_it_took(file_host, new_phone):
-    phone = new_phone(file_host, user_agent=IPHONE)
-    phone.context.add_init_script(_SHARE_SHEET)
-    phone.start_evening(NAMES)
-    phone.open()
-    phone.tap("[data-backup]")
-    expect(phone("#toast")).to_contain_text("not saved")
-    expect(phone("#last-backup")).to_contain_text("No backup")
-    phone.tap("[data-retry]")
-    expect(phone("#last-backup")).to_contain_text("Last backup")
-    assert "Chandra" in phone.page.evaluate("shared.text()")
+def test_a_browser_that_is_too_old_is_told_at_once_in_both_languages(file_host, new_phone):
+    phone = new_phone(file_host)
+    phone.context.add_init_script("delete Array.prototype.findLast")
+    phone.page.goto(file_host.address)
+    expect(phone("p:visible")).to_contain_text(["Chrome (97 or newer)", "Chrome"])
+    expect(phone("[lang=ne] p:visible")).to_be_in_viewport(ratio=1)
+    assert [path for path in file_host.sent if path.endswith(".bin")] == []
 
 
 def test_a_browser_that_stores_nothing_says_so_and_offers_no_evening(file_host, new_phone):
@@ -87,7 +78,7 @@ def test_a_browser_that_stores_nothing_says_so_and_offers_no_evening(file_host, 
     refusal = "\nIDBFactory.prototype.open = () => { throw new DOMException('denied', 'SecurityError'); };"
     phone.context.add_init_script("delete Navigator.prototype.serviceWorker")
     phone.context.route(
-        "**/block-store.js",
+        "**/data-folder.js",
         lambda route: (
             route.continue_()
             if route.request.resource_type == "fetch"  # that copy is checked against its hash
@@ -97,3 +88,33 @@ def test_a_browser_that_stores_nothing_says_so_and_offers_no_evening(file_host, 
     phone.page.goto(file_host.address)
     expect(phone("section:visible")).to_contain_text("will not store anything", use_inner_text=True)
     expect(phone("a[href$='/new']")).to_have_count(0)
+
+
+def test_an_iphone_is_told_to_install_and_then_counts_only_a_backup_that_the_share_sheet_took(returning):
+    phone = returning(user_agent=IPHONE)
+    phone.open()
+    expect(phone("#add-to-home-screen")).to_be_in_viewport(ratio=1)
+    expect(phone("#add-to-home-screen")).to_contain_text("Share, then Add to Home Screen")
+
+    phone.context.add_init_script(_SHARE_SHEET)
+    phone.open("/backup")
+    phone.page.reload()
+    phone.tap("[data-backup]")
+    expect(phone("#toast")).to_contain_text("not saved")
+    expect(phone("#last-backup")).to_contain_text("No backup")
+    phone.tap("[data-retry]")
+    expect(phone("#last-backup")).to_contain_text("Last backup")
+    assert "Chandra" in phone.page.evaluate("shared.text()")
+    phone.tap("#back")
+    expect(phone("#add-to-home-screen")).to_have_count(0)
+
+
+def test_a_second_copy_inside_the_first_keeps_apart(visited, returning, monkeypatch):
+    host = visited.host
+    monkeypatch.setitem(host.sites, "/games/marriage/inner/", host.sites["/games/marriage/"])
+    phone = returning()
+    phone.page.goto(host.address + "inner/")
+    expect(phone("[data-offline-ready] a[href$='/new']")).to_be_visible()
+    expect(phone("#go-on")).to_have_count(0)
+    phone.open()
+    expect(phone("#go-on")).to_contain_text("Chandra")

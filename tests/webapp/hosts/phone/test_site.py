@@ -44,10 +44,10 @@ def test_its_manifest_makes_a_home_screen_app_under_any_sub_path(site):
 
 
 def test_it_is_within_its_sizes(site):
-    sizes = {name: len(gzip.compress(data, 1)) for name, data in files_in(site).items()}
-    first = [entry for entry in release_of(site)["files"].values() if entry["group"] != "reader"]
-    assert sum(sizes[part["url"]] for entry in first for part in entry.get("parts", [entry])) < 8e6
-    assert sum(sizes.values()) < 18e6
+    sizes = {name: len(gzip.compress(data, 6)) for name, data in files_in(site).items()}
+    first = [entry for entry in release_of(site)["files"].values() if entry["group"] == "scores"]
+    assert sum(sizes[part["url"]] for entry in first for part in entry.get("parts", [entry])) < 7.45e6
+    assert sum(sizes.values()) < 16.5e6
 
 
 def test_the_models_are_the_shipped_ones(site):

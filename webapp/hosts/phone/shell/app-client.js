@@ -1,7 +1,7 @@
 // The page's side of the app's worker: the app answers `fetch` as a server would.
 import { localise, pathOf } from "./addresses.js";
 import { named, startWorker } from "./calls.js";
-import { note, noted } from "./device.js";
+import { isServed, note, noted } from "./device.js";
 
 /** @import { Release } from "./downloads.js" */
 /** @import { ReaderClient } from "./reader-client.js" */
@@ -34,13 +34,13 @@ export class AppClient {
     const afresh = unfinished.length > 1;
     note("starting", `${unfinished}+`);
     try {
-      await this.worker.call("start", this.release, afresh);
+      await this.worker.call("start", this.release, isServed(), afresh);
     } catch (/** @type {any} */ error) {
       if (afresh || error.name.startsWith("Storage")) throw error;
       console.warn(error);
       this.worker.stop();
       this.worker = this.newWorker();
-      await this.worker.call("start", this.release, true);
+      await this.worker.call("start", this.release, false, true);
     }
     note("starting", "");
   }

@@ -41,11 +41,12 @@ const offered = {
 
 /**
  * @param {Release} running
+ * @param {boolean} served
  * @param {boolean} afresh
  */
-async function start(running, afresh) {
+async function start(running, served, afresh) {
   release = running;
-  const [python, stored] = await Promise.all([startPython(release, afresh), storage.changedSince(undefined)]);
+  const [python, stored] = await Promise.all([startPython(release, served, afresh), storage.changedSince(undefined)]);
   ({ pyodide, saved } = python);
   folder = new DataFolder(pyodide.FS, DATA, storage, release.id, () => giveUpReserve(release));
   bridge = python.bridge.Bridge(DATA);

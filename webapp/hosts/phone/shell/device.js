@@ -10,6 +10,11 @@ export function isInstalled() {
   return Reflect.get(navigator, "standalone") === true || matchMedia("(display-mode: standalone)").matches;
 }
 
+/** Whether the page's files come through the service worker. */
+export function isServed() {
+  return Boolean(navigator.serviceWorker?.controller);
+}
+
 export function isInstalledOnIos() {
   return isIos() && isInstalled();
 }

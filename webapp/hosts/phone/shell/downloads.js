@@ -10,6 +10,7 @@ export const SITE = new URL("../../", import.meta.url);
 /** Names this copy's storage, apart from that of other copies on the origin. */
 export const NAME = `marriage-scorer:${SITE.pathname}`;
 
+const WASM = "application/wasm";
 const AT_ONCE = 3;
 const SLOWEST_BYTES_A_SECOND = 4000;
 
@@ -63,6 +64,16 @@ export function timeout(ms) {
 export async function open(entry) {
   const cache = await siteCache();
   return (await cache?.match(addressOf(entry))) ?? joined(entry, cache);
+}
+
+/**
+ * Chromium keeps a module's optimised code for the next start, but only if it came through the service worker.
+ * @param {Entry} entry
+ * @param {boolean} served Whether the page has one.
+ */
+export async function openWasm(entry, served) {
+  const response = served ? await fetch(addressOf(entry)).catch(() => undefined) : undefined;
+  return response?.headers.get("Content-Type") === WASM ? response : open(entry);
 }
 
 /** @param {Entry} entry */
@@ -161,6 +172,6 @@ async function joined(entry, cache) {
     const { body } = (await cache?.match(addressOf(part))) ?? (await download(part));
     pieces.push(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
   }
-  const type = entry.url.includes(".wasm") ? "application/wasm" : "application/octet-stream";
+  const type = entry.url.includes(".wasm") ? WASM : "application/octet-stream";
   return new Response(new Blob(pieces), { headers: { "Content-Type": type } });
 }

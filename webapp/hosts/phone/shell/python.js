@@ -1,6 +1,6 @@
 // Starts Pyodide with the app imported. The first start keeps a copy of Python's memory, and later ones begin from it.
 import { discard } from "./calls.js";
-import { addressOf, bytesOf, open, siteCache, snapshotOf } from "./downloads.js";
+import { addressOf, bytesOf, open, openWasm, siteCache, snapshotOf } from "./downloads.js";
 
 /** @import { Release } from "./downloads.js" */
 
@@ -11,13 +11,14 @@ const ENVIRONMENT = { PYTHONPATH: APP, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTEC
 
 /**
  * @param {Release} release
+ * @param {boolean} served Whether the page has a service worker.
  * @param {boolean} afresh Whether to do without the copy, and make a new one.
  * @returns {Promise<{ pyodide: any, bridge: any, saved?: Promise<unknown> }>} `bridge` is the module `bridge.py`.
  */
-export async function startPython(release, afresh) {
+export async function startPython(release, served, afresh) {
   const cache = await siteCache();
   const snapshot = afresh ? undefined : await cache?.match(snapshotOf(release));
-  const pyodide = await load(release, snapshot);
+  const pyodide = await load(release, served, snapshot);
   let saved;
   if (!snapshot) {
     pyodide.runPython(`import ${BRIDGE}; ${BRIDGE}.preload()`);
@@ -30,12 +31,13 @@ export async function startPython(release, afresh) {
 
 /**
  * @param {Release} release
+ * @param {boolean} served
  * @param {Response} [snapshot]
  */
-async function load({ files }, snapshot) {
+async function load({ files }, served, snapshot) {
   const indexURL = new URL(".", addressOf(files["pyodide/pyodide.mjs"])).href;
   // Left to itself, Pyodide would read the copy, then its scripts, and only then compile. Here they overlap.
-  const compiled = WebAssembly.compileStreaming(open(files["pyodide.asm.wasm"]));
+  const compiled = WebAssembly.compileStreaming(openWasm(files["pyodide.asm.wasm"], served));
   const standardLibrary = open(files["python_stdlib.zip"]);
   const bundles = Promise.all([bytesOf(files.libraries), bytesOf(files.app)]);
   const copy = snapshot && readSnapshot(snapshot);

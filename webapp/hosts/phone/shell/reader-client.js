@@ -1,5 +1,6 @@
 // The page's side of the reader's worker, which is started before it is needed and ended to get its memory back.
 import { named, startWorker } from "./calls.js";
+import { isServed } from "./device.js";
 
 /** @import { Release } from "./downloads.js" */
 
@@ -50,7 +51,7 @@ export class ReaderClient {
     this.timer = setTimeout(() => this.stop(), IDLE_MS);
     if (!this.worker) {
       this.worker = startWorker("reader-worker.js", { measure });
-      this.worker.call("start", this.release).catch(() => {});
+      this.worker.call("start", this.release, isServed()).catch(() => {});
     }
     const { worker } = this;
     try {

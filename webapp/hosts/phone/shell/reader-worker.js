@@ -1,6 +1,6 @@
 // The browser's side of `reader.py`: ONNX Runtime Web and a canvas, on a thread of their own.
 import { connect, discard, named } from "./calls.js";
-import { addressOf, bytesOf, open } from "./downloads.js";
+import { addressOf, bytesOf, open, openWasm } from "./downloads.js";
 import { Picture } from "./picture.js";
 
 /** @import { Release } from "./downloads.js" */
@@ -11,7 +11,7 @@ const TOLERANCE = 0.02;
 
 /** @type {Release} */
 let release;
-/** @type {Promise<any> | undefined} */
+/** @type {Promise<any>} */
 let library;
 /** @type {Map<string, Promise<any>>} By the name of their model. */
 const sessions = new Map();
@@ -19,7 +19,7 @@ const sessions = new Map();
 const pictures = new Map();
 
 const page = connect(self, {
-  start: (/** @type {Release} */ running) => void (release = running),
+  start: (/** @type {Release} */ running, /** @type {boolean} */ served) => void (library = loadLibrary((release = running), served)),
   warmUp: async () => void (await Promise.all([session("finder"), session("reader")])),
   has: (/** @type {string} */ model) => sessions.has(model),
   load: async (/** @type {string} */ model, /** @type {Uint8Array} */ bytes) => void (await session(model, bytes)),
@@ -31,11 +31,16 @@ const page = connect(self, {
   close,
 });
 
-async function loadLibrary() {
-  // The file arrives in parts, so it has no address. As a response it is compiled without a copy being held.
-  const [address, usual] = [addressOf(release.files["onnxruntime.wasm"]), globalThis.fetch];
-  globalThis.fetch = (url, options) => (url === address && !options?.integrity ? open(release.files["onnxruntime.wasm"]) : usual(url, options));
-  const ort = await import(addressOf(release.files["onnxruntime/ort.wasm.bundle.min.mjs"]));
+/**
+ * @param {Release} release
+ * @param {boolean} served
+ */
+async function loadLibrary({ files }, served) {
+  // The file host has it only in parts. As a response it is compiled without a copy being held.
+  const [address, usual] = [addressOf(files["onnxruntime.wasm"]), globalThis.fetch];
+  const response = await openWasm(files["onnxruntime.wasm"], served);
+  globalThis.fetch = async (url, options) => (url === address ? response : usual(url, options));
+  const ort = await import(addressOf(files["onnxruntime/ort.wasm.bundle.min.mjs"]));
   // Threads need headers that a file host does not send.
   Object.assign(ort.env.wasm, { numThreads: 1, wasmPaths: { wasm: address } });
   ort.env.logLevel = "error";
@@ -48,7 +53,7 @@ async function loadLibrary() {
  */
 function session(model, bytes) {
   const create = async () => {
-    const [ort, content] = await Promise.all([(library ??= loadLibrary()), bytes ?? bytesOf(release.files[`${model}.onnx`])]);
+    const [ort, content] = await Promise.all([library, bytes ?? bytesOf(release.files[`${model}.onnx`])]);
     const made = await ort.InferenceSession.create(content, { enableCpuMemArena: false, enableMemPattern: false });
     discard(content);
     await (bytes ? session("finder") : check(model, made));

@@ -1,12 +1,14 @@
 // Reopening without waiting for Python: the last screen from its stored copy, and the taps that had not been answered.
-import { localise } from "./addresses.js";
+import { localise, pathOf } from "./addresses.js";
 import { note, noted } from "./device.js";
 import { NAME } from "./downloads.js";
+import { parsed } from "./pages.js";
 import { Storage } from "./storage.js";
 
 /** @import { Release } from "./downloads.js" */
 /** @typedef {{ action: string, data: FormData }} Tap */
 
+const CARRIED_MESSAGE = "marriage:message"; // as in app.js, which shows it on the next page
 const TAPS_KEPT_MS = 12 * 60 * 60_000;
 
 /**
@@ -41,4 +43,17 @@ export function noteTaps(taps) {
 export function unansweredTaps() {
   const { at, taps } = JSON.parse(noted("taps") || "{}");
   return Math.abs(Date.now() - at) < TAPS_KEPT_MS ? taps : [];
+}
+
+/**
+ * @param {ReturnType<typeof unansweredTaps>} taps
+ * @param {import("./pages.js").Pages} pages
+ */
+export async function sendAgain(taps, pages) {
+  for (const [action, fields] of taps) {
+    const response = await pages.fetch(action, { method: "POST", body: new URLSearchParams(fields) });
+    if (response.ok && response.redirected) pages.enter(pathOf(response.url), true);
+    if (!response.ok) sessionStorage.setItem(CARRIED_MESSAGE, (await parsed(response)).querySelector("[data-refusal]")?.textContent ?? "");
+  }
+  noteTaps([]);
 }

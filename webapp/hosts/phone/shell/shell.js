@@ -8,7 +8,7 @@ import { linkInAddress, openLink, showStandings } from "./link.js";
 import { download, restartAs, takeOffline } from "./offline.js";
 import { Pages } from "./pages.js";
 import { ReaderClient } from "./reader-client.js";
-import { noteTaps, storedScreen, unansweredTaps } from "./screens.js";
+import { noteTaps, sendAgain, storedScreen, unansweredTaps } from "./screens.js";
 import { save, share } from "./sharing.js";
 import { Splash } from "./splash.js";
 import { fetchUpdate, installed, releaseOf } from "./updates.js";
@@ -310,11 +310,7 @@ async function start() {
     share,
   });
   listen();
-  for (const [action, fields] of taps) {
-    const response = await appFetch(action, { method: "POST", body: new URLSearchParams(fields) });
-    if (response.ok && response.redirected) pages.enter(pathOf(response.url), true);
-  }
-  noteTaps([]);
+  await sendAgain(taps, pages);
   const page = await stored;
   await follow(page);
   await app.started;

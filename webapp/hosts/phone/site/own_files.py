@@ -9,9 +9,8 @@ from webapp.hosts.phone.site.packages import Files, matches
 _LEFTOVERS = ("*__pycache__/*", ".*", "*/.*")
 _NOT_RUN_ON_THE_PHONE = {
     "scoring": (),
-    "vision": ("training/labelled/*", "training/runs/*", "training/scenes/*", "training/teaching/*"),
+    "vision": ("training/labelled/*", "training/runs/*", "training/scenes/*", "training/teaching/*", "reader/photo/*"),
     "webapp": ("hosts/laptop/*", "hosts/phone/shell/*", "hosts/phone/site/*", "static/*", "templates/teach*"),
-    "marriage": ("commands/*", "datasets/*", "models/*"),
 }
 
 

@@ -32,6 +32,7 @@ class Pin:
     reader: bool = False
     drop: Sequence[str] = ()
     keep: Sequence[str] = ()
+    blank: Sequence[str] = ()
     licence: str = ""
     source: str = ""
 
@@ -76,7 +77,8 @@ def npm_files(pin: Pin, names: Sequence[str]) -> Files:
 
 
 def wheel_files(pin: Pin) -> Files:
-    return unzipped(archive(pin).read_bytes(), pin.ships)
+    contents = unzipped(archive(pin).read_bytes(), pin.ships)
+    return {name: b"" if matches(name, pin.blank) else data for name, data in contents.items()}
 
 
 def unzipped(data: bytes, wanted: Callable[[str], bool] = lambda _name: True) -> Files:
