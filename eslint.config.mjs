@@ -13,7 +13,7 @@ const TOO_NEW = [
 ];
 
 const scripts = ["**/*.{js,mjs}"];
-const workers = ["**/*worker*.{js,mjs}", "**/worker/**/*.{js,mjs}", "**/shell/{data-folder,picture}.js"];
+const workers = ["**/*worker*.{js,mjs}", "**/worker/**/*.{js,mjs}", "**/shell/{blobs,data-folder,picture}.js"];
 
 export default [
   { ignores: ["**/vendor/", ".venv/", "build/", "htmlcov/", "runs/", "site/"] },

@@ -77,8 +77,8 @@ class BrowserPicture:
 
 async def read_photo(photo: bytes | str, options: ReadOptions, deck: TaughtDeck) -> ReadPhoto:
     picture = await BrowserPicture.decode(photo, options.side)
+    stored = await Ask("jpeg", picture.name)  # first, while the models have not yet taken their memory
     reading = await read_cards(BrowserRuntime(deck), picture, options, recall_if_sound(deck))
-    stored = await Ask("jpeg", picture.name)
     await picture.close()
     if picture.cut_short:
         reading = replace(reading, warnings=(Notice("truncated"), *reading.warnings))

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.browser
 _HOLD_THE_END = """() => {
     const { postMessage } = Worker.prototype;
     Worker.prototype.postMessage = function (message, ...rest) {
-        if (message.name !== "jpeg") return postMessage.call(this, message, ...rest);
+        if (message.name !== "close") return postMessage.call(this, message, ...rest);
         Worker.prototype.postMessage = postMessage;
         window.held = true;
     };

@@ -1,7 +1,7 @@
 // Runs the Flask app, stores what it writes, and carries out what its Python waits for.
-import { connect, discard } from "./calls.js";
+import { collect, connect, discard } from "./calls.js";
 import { DataFolder } from "./data-folder.js";
-import { bytesOf, giveUpReserve, NAME } from "./downloads.js";
+import { blobOf, giveUpReserve, NAME } from "./downloads.js";
 import { startPython, unpack } from "./python.js";
 import { Storage } from "./storage.js";
 
@@ -23,6 +23,8 @@ let bridge;
 let folder;
 /** @type {Promise<void> | undefined} */
 let numpy;
+/** @type {Promise<void> | undefined} */
+let warm;
 /** @type {Promise<unknown> | undefined} */
 let saved;
 /** @type {Promise<unknown>} */
@@ -30,11 +32,11 @@ let turn = Promise.resolve();
 let jobs = Promise.resolve();
 let jobTimer = 0;
 
-const page = connect(self, { start, request, snapshotSaved: () => saved, warmUp: () => drive(bridge.warm_up()) });
+const page = connect(self, { start, request, snapshotSaved: () => saved, warmUp: () => (warm ??= drive(bridge.warm_up()).then(collect)) });
 
 /** @type {Record<string, (...args: any[]) => Promise<unknown>>} What Python may wait for, besides the reader's worker. */
 const offered = {
-  numpy: () => (numpy ??= bytesOf(release.files.numpy).then((bundle) => unpack(pyodide.FS, bundle))),
+  numpy: () => (numpy ??= blobOf(release.files.numpy).then((bundle) => unpack(pyodide.FS, bundle))),
   jobs: runJobs,
   pause: () => new Promise((resolve) => setTimeout(resolve)),
 };

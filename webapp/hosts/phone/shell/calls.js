@@ -83,6 +83,15 @@ export function discard(value) {
   port2.close();
 }
 
+/** Compiling WebAssembly leaves tens of megabytes of garbage. Chromium collects for a large buffer, which it never touches. */
+export function collect() {
+  try {
+    if ("userAgentData" in navigator) new ArrayBuffer(1 << 27);
+  } catch {
+    // It has collected all the same.
+  }
+}
+
 /**
  * An error that can be told from others after it has crossed to another thread.
  * @param {string} name

@@ -1,6 +1,6 @@
 // The app's data folder, in Emscripten's MEMFS, and what has changed in it since it was stored.
-// The files at its top are in memory, and stored by the page. The others (photos, backups, decks) are blobs, which a
-// worker can read in mid-call, so they cost no memory until Python asks for them.
+// The files at its top are in memory, and stored by the page. The others (photos, backups, decks) are blobs.
+import { BlobReader } from "./blobs.js";
 import { named } from "./calls.js";
 import { isPaged, PAGE } from "./storage.js";
 
@@ -9,7 +9,6 @@ import { isPaged, PAGE } from "./storage.js";
 const FOLDER_MODE = 0o40777;
 const FILE_MODE = 0o100666;
 const ENOLINK = 47; // not EIO, which SQLite takes for a damaged disk
-const READ_AHEAD = 1 << 20;
 
 export class DataFolder {
   /**
@@ -30,8 +29,7 @@ export class DataFolder {
     this.storedBy = "";
     /** @type {Map<string, Blob | Uint8Array | null>} What is stored at each path. A folder is null. */
     this.saved = new Map();
-    /** @type {{ blob: Blob, start: number, bytes: Uint8Array } | undefined} The last stretch that was read. */
-    this.window = undefined;
+    this.reader = new BlobReader();
     this.unreadable = false;
     /** @type {any} */
     this.root = undefined;
@@ -175,19 +173,12 @@ export class DataFolder {
    * @param {number} length
    */
   read({ blob, parent }, position, length) {
-    const end = Math.min(position + length, blob.size);
-    if (end <= position) return new Uint8Array();
-    if (this.window?.blob !== blob || position < this.window.start || end > this.window.start + this.window.bytes.length) {
-      const start = position - (position % READ_AHEAD);
-      try {
-        const bytes = new FileReaderSync().readAsArrayBuffer(blob.slice(start, Math.max(end, start + READ_AHEAD)));
-        this.window = { blob, start, bytes: new Uint8Array(bytes) };
-      } catch {
-        this.unreadable ||= parent === this.root; // an upgrade must not go on without what it missed
-        throw new this.FS.ErrnoError(ENOLINK);
-      }
+    try {
+      return this.reader.read(blob, position, length);
+    } catch {
+      this.unreadable ||= parent === this.root; // an upgrade must not go on without what it missed
+      throw new this.FS.ErrnoError(ENOLINK);
     }
-    return this.window.bytes.subarray(position - this.window.start, end - this.window.start);
   }
 }
 

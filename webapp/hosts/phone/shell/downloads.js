@@ -77,8 +77,8 @@ export async function openWasm(entry, served) {
 }
 
 /** @param {Entry} entry */
-export async function bytesOf(entry) {
-  return new Uint8Array(await (await open(entry)).arrayBuffer());
+export async function blobOf(entry) {
+  return (await open(entry)).blob();
 }
 
 /**

@@ -9,6 +9,7 @@ const MOST_PIXELS = 70e6;
 const MOST_PIXELS_SHRUNK = 260e6; // where the browser never holds them all
 const MOST_CANVAS_PIXELS = 16e6; // an iPhone's limit
 const CROP_STRETCH = 1.17;
+const BLOCK = 16;
 const STORED_QUALITY = 0.8;
 
 export class Picture {
@@ -54,9 +55,9 @@ export class Picture {
   /** The copy to keep. A canvas has no metadata, so the place where the photo was taken stays behind. */
   async jpeg() {
     const factor = Math.max(Math.max(...this.size) / this.storedSide, 1);
-    const [width, height] = this.size.map((length) => shorter(length, factor));
+    const [width, height] = this.size.map((length) => inWholeBlocks(shorter(length, factor)));
     const context = blank(width, height, "#fff");
-    this.draw(context, [factor, 0, 0, 0, factor, 0], 1 / factor, 0, width, height);
+    this.draw(context, [this.size[0] / width, 0, 0, 0, this.size[1] / height, 0], 1 / factor, 0, width, height);
     const file = await context.canvas.convertToBlob({ type: "image/jpeg", quality: STORED_QUALITY });
     free(context.canvas);
     return { data: new Uint8Array(await file.arrayBuffer()), size: [width, height] };
@@ -155,6 +156,7 @@ async function decodeSmaller({ parts, size }, factor) {
   const decoder = new ImageDecoder({ data, type: "image/jpeg", desiredWidth, desiredHeight });
   discard(data);
   const { image } = await decoder.decode().finally(() => decoder.close());
+  if (image.displayWidth === size[0] / factor) return createImageBitmap(image).finally(() => image.close());
   const context = blank(shorter(size[0], factor), shorter(size[1], factor), "#fff");
   context.drawImage(image, 0, 0, size[0] / factor, size[1] / factor);
   image.close();
@@ -196,6 +198,14 @@ function free(pixels) {
  */
 function shorter(length, factor) {
   return Math.max(Math.floor(length / factor + 1e-6), 1);
+}
+
+/**
+ * Only a JPEG of whole blocks is decoded at the size at which a page shows it, and so in a fraction of the memory.
+ * @param {number} length
+ */
+function inWholeBlocks(length) {
+  return length < 64 * BLOCK ? length : Math.round(length / BLOCK) * BLOCK;
 }
 
 /**

@@ -1,13 +1,17 @@
 // Starts Pyodide with the app imported. The first start keeps a copy of Python's memory, and later ones begin from it.
+import { BlobReader } from "./blobs.js";
 import { discard } from "./calls.js";
-import { addressOf, bytesOf, open, openWasm, siteCache, snapshotOf } from "./downloads.js";
+import { addressOf, blobOf, open, openWasm, siteCache, snapshotOf } from "./downloads.js";
 
 /** @import { Release } from "./downloads.js" */
 
 const APP = "/app";
+const STANDARD = "/standard.zip";
+const WHOLE = 1 << 26;
+const LONGEST_INDEX = 1 << 18;
 const STRETCH = 1 << 20;
 const BRIDGE = "webapp.hosts.phone.bridge";
-const ENVIRONMENT = { PYTHONPATH: APP, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTECODE: "1" };
+const ENVIRONMENT = { PYTHONPATH: `${APP}:${STANDARD}`, PYTHONOPTIMIZE: "2", PYTHONDONTWRITEBYTECODE: "1" };
 
 /**
  * @param {Release} release
@@ -38,8 +42,7 @@ async function load({ files }, served, snapshot) {
   const indexURL = new URL(".", addressOf(files["pyodide/pyodide.mjs"])).href;
   // Left to itself, Pyodide would read the copy, then its scripts, and only then compile. Here they overlap.
   const compiled = WebAssembly.compileStreaming(openWasm(files["pyodide.asm.wasm"], served));
-  const standardLibrary = open(files["python_stdlib.zip"]);
-  const bundles = Promise.all([bytesOf(files.libraries), bytesOf(files.app)]);
+  const blobs = Promise.all([files["python_stdlib.zip"], files.libraries, files.app].map(blobOf));
   const copy = snapshot && readSnapshot(snapshot);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name)),
@@ -47,8 +50,8 @@ async function load({ files }, served, snapshot) {
 
   // It asks for its two large files by address, and they have none: they arrive in parts.
   const [usualFetch, usualInstantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
-  const large = new Map([[`${indexURL}python_stdlib.zip`, standardLibrary], [`${indexURL}pyodide.asm.wasm`, Promise.resolve(new Response())]]);
-  globalThis.fetch = (url, options) => large.get(String(url)) ?? usualFetch(url, options);
+  const large = [`${indexURL}python_stdlib.zip`, `${indexURL}pyodide.asm.wasm`];
+  globalThis.fetch = async (url, options) => (large.includes(String(url)) ? new Response() : usualFetch(url, options));
   WebAssembly.instantiateStreaming = async (_response, imports) => ({
     module: await compiled,
     instance: await WebAssembly.instantiate(await compiled, imports),
@@ -65,7 +68,12 @@ async function load({ files }, served, snapshot) {
     },
     env: ENVIRONMENT,
     lockFileContents: open(files["pyodide/pyodide-lock.json"]).then((lock) => lock.json()),
-    fsInit: async (/** @type {any} */ FS) => (await bundles).forEach((bundle) => unpack(FS, bundle)),
+    fsInit: async (/** @type {any} */ FS) => {
+      const [standard, ...bundles] = await blobs;
+      const stretch = snapshot ? undefined : WHOLE; // without the copy, most of each is imported
+      addFile(FS, STANDARD, standard, 0, standard.size, new BlobReader(stretch));
+      for (const bundle of bundles) unpack(FS, bundle, new BlobReader(stretch));
+    },
   });
   [globalThis.fetch, WebAssembly.instantiateStreaming] = [usualFetch, usualInstantiate];
   return pyodide;
@@ -108,16 +116,30 @@ async function readSnapshot(snapshot) {
 /**
  * Adds the files of a bundle, as `site/release.py` makes them, to those that Python imports from.
  * @param {any} FS
- * @param {Uint8Array} bundle
+ * @param {Blob} bundle
  */
-export function unpack(FS, bundle) {
-  let start = bundle.indexOf(10) + 1;
+export function unpack(FS, bundle, reader = new BlobReader()) {
+  const head = reader.read(bundle, 0, LONGEST_INDEX);
+  let start = head.indexOf(10) + 1;
   const made = new Set();
-  for (const [name, size] of JSON.parse(new TextDecoder().decode(bundle.subarray(0, start)))) {
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(head.subarray(0, start)))) {
     const path = `${APP}/${name}`;
     const folder = path.slice(0, path.lastIndexOf("/"));
     if (!made.has(folder)) FS.mkdirTree(folder);
     made.add(folder);
-    FS.writeFile(path, bundle.subarray(start, (start += size)), { canOwn: true });
+    addFile(FS, path, bundle, start, size, reader);
+    start += size;
   }
+}
+
+/** @type {(FS: any, path: string, blob: Blob, start: number, size: number, reader: BlobReader) => void} */
+function addFile(FS, path, blob, start, size, reader) {
+  /** @type {(stream: unknown, buffer: Uint8Array, offset: number, length: number, position: number) => number} */
+  const read = (_stream, buffer, offset, length, position) => {
+    const bytes = reader.read(blob, start + position, Math.min(length, size - position));
+    buffer.set(bytes, offset);
+    return bytes.length;
+  };
+  const node = FS.create(path);
+  Object.assign(node, { usedBytes: size, stream_ops: { llseek: node.stream_ops.llseek, read } });
 }

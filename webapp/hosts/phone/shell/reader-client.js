@@ -7,7 +7,7 @@ import { isServed } from "./device.js";
 const IDLE_MS = 3 * 60_000;
 const HELD = "held-photo:"; // as in host.py
 /** How much of what is left each step stands for. The number of steps depends on the photo. */
-const SHARES = /** @type {Record<string, number>} */ ({ decode: 0.2, run: 0.2, jpeg: 0.8 });
+const SHARES = /** @type {Record<string, number>} */ ({ decode: 0.2, jpeg: 0.1, run: 0.2, close: 0.8 });
 
 export class ReaderClient {
   /**

@@ -1,6 +1,6 @@
 // The browser's side of `reader.py`: ONNX Runtime Web and a canvas, on a thread of their own.
-import { connect, discard, named } from "./calls.js";
-import { addressOf, bytesOf, open, openWasm } from "./downloads.js";
+import { collect, connect, discard, named } from "./calls.js";
+import { addressOf, open, openWasm } from "./downloads.js";
 import { Picture } from "./picture.js";
 
 /** @import { Release } from "./downloads.js" */
@@ -13,6 +13,8 @@ const TOLERANCE = 0.02;
 let release;
 /** @type {Promise<any>} */
 let library;
+/** @type {Promise<void> | undefined} */
+let warm;
 /** @type {Map<string, Promise<any>>} By the name of their model. */
 const sessions = new Map();
 /** @type {Map<string, Picture>} */
@@ -20,7 +22,7 @@ const pictures = new Map();
 
 const page = connect(self, {
   start: (/** @type {Release} */ running, /** @type {boolean} */ served) => void (library = loadLibrary((release = running), served)),
-  warmUp: async () => void (await Promise.all([session("finder"), session("reader")])),
+  warmUp: () => (warm ??= Promise.all([session("finder"), session("reader")]).then(collect)),
   has: (/** @type {string} */ model) => sessions.has(model),
   load: async (/** @type {string} */ model, /** @type {Uint8Array} */ bytes) => void (await session(model, bytes)),
   run: async (/** @type {string} */ model, /** @type {Tensors} */ inputs) => run(await session(model), inputs),
@@ -39,7 +41,11 @@ async function loadLibrary({ files }, served) {
   // The file host has it only in parts. As a response it is compiled without a copy being held.
   const [address, usual] = [addressOf(files["onnxruntime.wasm"]), globalThis.fetch];
   const response = await openWasm(files["onnxruntime.wasm"], served);
-  globalThis.fetch = async (url, options) => (url === address ? response : usual(url, options));
+  globalThis.fetch = async (url, options) => {
+    if (url !== address) return usual(url, options);
+    globalThis.fetch = usual;
+    return response;
+  };
   const ort = await import(addressOf(files["onnxruntime/ort.wasm.bundle.min.mjs"]));
   // Threads need headers that a file host does not send.
   Object.assign(ort.env.wasm, { numThreads: 1, wasmPaths: { wasm: address } });
@@ -53,7 +59,7 @@ async function loadLibrary({ files }, served) {
  */
 function session(model, bytes) {
   const create = async () => {
-    const [ort, content] = await Promise.all([library, bytes ?? bytesOf(release.files[`${model}.onnx`])]);
+    const [ort, content] = await Promise.all([library, bytes ?? shipped(model)]);
     const made = await ort.InferenceSession.create(content, { enableCpuMemArena: false, enableMemPattern: false });
     discard(content);
     await (bytes ? session("finder") : check(model, made));
@@ -67,6 +73,11 @@ function session(model, bytes) {
     oldest.then((loaded) => loaded.release(), console.warn);
   }
   return loading;
+}
+
+/** @param {string} role */
+async function shipped(role) {
+  return new Uint8Array(await (await open(release.files[`${role}.onnx`])).arrayBuffer());
 }
 
 /**
