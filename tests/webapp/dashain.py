@@ -61,7 +61,7 @@ def keeper(family=FIVE, evenings=7, rounds=9, seats=5):
 def pay_first_debt(device):
     """Of the last evening."""
     owed = statements.of_evening(device.book, device.evening)[0].suggested[0]
-    device.do(edits.record_payment, device.evening.id, *owed, "Rs")
+    device.do(edits.record_payment, device.evening.id, owed.payer, owed.payee, owed.amount, "Rs")
 
 
 def offer(phone, device):

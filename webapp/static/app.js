@@ -9,7 +9,7 @@
   const DOUBLE_TAP_MS = 300;
   const DOUBLE_TAP_PX = 30;
   const TIME_TO_READ_MS = 3000;
-  const CARRIED_MESSAGE = "marriage:message";
+  const CARRIED_MESSAGE = "marriage:told";
 
   /**
    * How the page reaches the app. The phone host brings its own, as `window.marriageHost`.
@@ -52,6 +52,7 @@
   let typing = false;
   let pressing = false;
   let toldAt = 0;
+  let mentionedAt = 0;
   let lastSent = "";
 
   /** @param {string | undefined} message @param {(() => void) | null} [retry] */
@@ -61,6 +62,13 @@
     one("#toast [data-retry]").onclick = retry;
     one("#toast").hidden = false;
     toldAt = Date.now();
+  }
+
+  /** News that needs no answer gets out of the way of the scores. @param {string} message */
+  function mention(message) {
+    tell(message);
+    const at = (mentionedAt = toldAt);
+    setTimeout(() => at === toldAt && (one("#toast").hidden = true), 2 * TIME_TO_READ_MS + 30 * message.length);
   }
 
   /** @param {number} ms */
@@ -79,11 +87,11 @@
     const main = /** @type {HTMLElement} */ (page.querySelector("main"));
     const notices = [...main.querySelectorAll("[data-notice]")];
     for (const notice of notices) notice.remove();
-    if (notices.length) tell(notices.map((notice) => notice.textContent).join(" "));
+    if (notices.length) mention(notices.map((notice) => notice.textContent).join(" "));
     const inPlace = main.hasAttribute("data-in-place");
     const parts = main.hasAttribute("data-parts"); // only what has changed, each with its id
     if (!inPlace && !parts && new URL(url).pathname !== new URL(host.address()).pathname) {
-      if (!one("#toast").hidden) sessionStorage.setItem(CARRIED_MESSAGE, one("#toast p").textContent ?? "");
+      if (!one("#toast").hidden) sessionStorage.setItem(CARRIED_MESSAGE, JSON.stringify([one("#toast p").textContent, mentionedAt === toldAt]));
       const above = page.getElementById("back")?.getAttribute("href")?.replace(/^#/, "");
       // A form that leads to another page is done with, unless that page lies within this one.
       return host.navigate(url, { replace: replace || above !== new URL(host.address()).pathname, page });
@@ -321,9 +329,9 @@
     tab = randomId();
     typing = false;
     if (photos.size) showBusy();
-    const message = sessionStorage.getItem(CARRIED_MESSAGE);
+    const [message, isNews] = JSON.parse(sessionStorage.getItem(CARRIED_MESSAGE) ?? "[]");
     sessionStorage.removeItem(CARRIED_MESSAGE);
-    if (message) tell(message);
+    if (message) (isNews ? mention : tell)(message);
     announce("marriage:drawn");
   }
 

@@ -24,10 +24,10 @@ def ranked(evening: Evening) -> list[tuple[Person, int]]:
 
 
 def evenings_held(book: Book) -> str:
-    """Another table's evening may not have arrived, so the last day's say who played in them."""
+    """Another table's evening may not have arrived, so the last day's say whose table they were."""
     named = [
         (one.title or dates.day_and_month(one.day))
-        + (f" ({people.listed(one.players)})" if one.day == book.evenings[-1].day else "")
+        + (f" ({people.listed(one.players[:2])}{'…' * bool(one.players[2:])})" * (one.day == book.evenings[-1].day))
         for one in book.evenings[-_MOST_NAMED:]
     ]
     earlier = ["…"] * (len(book.evenings) > _MOST_NAMED)

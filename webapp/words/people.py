@@ -12,6 +12,11 @@ def name(person: Person) -> str:
     return (person.nepali if language() == "ne" else "") or person.name
 
 
+def is_long(person: Person) -> bool:
+    """Vowel marks take little room."""
+    return sum(map(str.isalpha, name(person))) > 9
+
+
 def names(book: Book, *ids: Id) -> str:
     return listed(book.people[one] for one in ids)
 

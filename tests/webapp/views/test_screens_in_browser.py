@@ -20,7 +20,7 @@ WAKE_LOCK = """Object.defineProperty(navigator, "wakeLock", { value: { async req
 WORDS = "document.body.innerText.match(/[\\p{L}\\p{M}\\p{N}']+/gu).length"
 # Text that is wider than its box.
 CUT_OFF = """[...document.querySelectorAll("h1, main :is(a, b, button, label, li, p, summary, td, th)")]
-    .filter((one) => one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 2 && !one.querySelector(".card"))
+    .filter((one) => one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 2 && !one.querySelector(".card, [type=file]"))
     .map((one) => one.outerHTML.slice(0, 100))"""
 
 
@@ -53,6 +53,8 @@ def test_the_limits_of_a_week(file_host, new_phone, language):
     phone.play_round(names[0], **dict(zip(names[:3], (13, 5, 0), strict=True)))
     assert (phone.taps, phone.scrolled_to) == (7, [])
 
+    assert presses_to_get_home(phone) == 1
+
     # From the totals to the week's post in the share sheet.
     dashain.open_on(phone, dashain.keeper())
     phone.start_counting()
@@ -81,14 +83,11 @@ def test_the_limits_of_a_week(file_host, new_phone, language):
     phone.tap(".dock button")
     assert (list(phone.points("#totals")), phone.taps, phone.scrolled_to) == (list(dashain.FIVE), 2, [])
 
-    assert presses_to_get_home(phone) == 1
-
 
 def presses_to_get_home(phone):
-    """After two rounds, and a look at the last one."""
+    """After one more round, and a look at it."""
     first = next(iter(phone.points("#totals")))
-    for _ in range(2):
-        phone.play_round(first, **{first: 3})
+    phone.play_round(first, **{first: 3})
     phone.tap("#last-round")
     phone.tap("#to-totals")
     expect(phone("#totals")).to_be_visible()
