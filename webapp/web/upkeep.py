@@ -57,7 +57,7 @@ class Upkeep:
             return self._open()
         except (StorageError, OSError, sqlite3.Error) as error:
             if not damage.is_damage(cause := error.__cause__ if isinstance(error, StorageError) else error):
-                raise error if isinstance(error, StorageError) else self._unopened(error) from cause
+                raise self._unopened(error) from cause
             if self._laptop and not self.backups.newest_first():
                 advice = "It is damaged, and has no backup. To set it aside, run: marriage restore --empty"
                 raise StorageError(f"{self._path}: cannot be opened ({cause}). {advice}") from error
@@ -81,8 +81,10 @@ class Upkeep:
         return signing_key
 
     def _unopened(self, error: Exception) -> StorageError:
-        cause = "the disk is full: free as much space as it takes" if space.is_out_of_space(error) else error
-        return StorageError(f"{self._path}: cannot be opened ({cause}). It has been left as it was")
+        if space.is_out_of_space(error):
+            advice = "It has been left as it was. Free as much space as this file takes, and start again"
+            return StorageError(f"{self._path}: cannot be opened, because the disk is full. {advice}")
+        return error if isinstance(error, StorageError) else StorageError(f"{self._path}: cannot be opened ({error})")
 
     def last_sound_backup(self) -> tuple[Backup, restoring.Contents] | None:
         return next(((one, held) for one in self.backups.newest_first() if (held := restoring.contents(one))), None)
