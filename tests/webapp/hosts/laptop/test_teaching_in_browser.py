@@ -23,7 +23,7 @@ def test_doubts_and_news_are_on_screen_where_the_player_is(tmp_path, browser):
         store_suits(other, tmp_path)
         other.tap("#begin", name="Ama")
         phone.page.goto(other.table)
-        phone("footer").last.scroll_into_view_if_needed()
+        phone("main > *").last.scroll_into_view_if_needed()
         [run] = psutil.Process(server.process.pid).children()
         run.kill()
         expect(phone("#teaching-news")).to_be_in_viewport(ratio=1)
