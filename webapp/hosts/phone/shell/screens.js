@@ -8,7 +8,6 @@ import { Storage } from "./storage.js";
 /** @import { Release } from "./downloads.js" */
 /** @typedef {{ action: string, data: FormData }} Tap */
 
-const CARRIED_MESSAGE = "marriage:message"; // as in app.js, which shows it on the next page
 const TAPS_KEPT_MS = 12 * 60 * 60_000;
 
 /**
@@ -48,12 +47,15 @@ export function unansweredTaps() {
 /**
  * @param {ReturnType<typeof unansweredTaps>} taps
  * @param {import("./pages.js").Pages} pages
+ * @returns {Promise<string | null | undefined>} Why one was refused, if any was.
  */
 export async function sendAgain(taps, pages) {
+  let refusal;
   for (const [action, fields] of taps) {
     const response = await pages.fetch(action, { method: "POST", body: new URLSearchParams(fields) });
     if (response.ok && response.redirected) pages.enter(pathOf(response.url), true);
-    if (!response.ok) sessionStorage.setItem(CARRIED_MESSAGE, (await parsed(response)).querySelector("[data-refusal]")?.textContent ?? "");
+    if (!response.ok) refusal = (await parsed(response)).querySelector("[data-refusal]")?.textContent;
   }
   noteTaps([]);
+  return refusal;
 }

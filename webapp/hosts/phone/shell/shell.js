@@ -298,7 +298,8 @@ async function start() {
   pages = new Pages(appFetch, save);
   if (!link) returnToPlay();
   const taps = unansweredTaps();
-  const stored = taps.length || link ? undefined : storedScreen(currentPath(), release);
+  const opened = currentPath();
+  const stored = taps.length || link ? undefined : storedScreen(opened, release);
   app = new AppClient(release, reader, allFacts, learnWhatIsStored());
   Reflect.set(window, "marriageHost", {
     fetch: appFetch,
@@ -310,9 +311,10 @@ async function start() {
     share,
   });
   listen();
-  await sendAgain(taps, pages);
+  const refusal = await sendAgain(taps, pages);
   const page = await stored;
-  await follow(page);
+  await follow(opened === currentPath() ? page : undefined); // Back may have been pressed meanwhile
+  if (refusal) Reflect.get(window, "marriage").tell(refusal);
   await app.started;
   startedMs = performance.now();
   if (facts.relays) relays = (await import("./relay-page.js")).keepInStep(release, app.fetch.bind(app), onRelayed);
