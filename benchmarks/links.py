@@ -60,9 +60,12 @@ def swelling() -> None:
         ("100 MB of text", coding, "MOST_BYTES", 1, f'"{"a" * 100_000_000}"'),
         ("Too many numbers", coding, "MOST_BITS", 100, "[" + '"0a-01-1",' * 10_000 + "0]"),
     ):
-        with mock.patch.object(module, limit, 10**9), mock.patch.object(packet, "MOST_TEXT", 10**9):
-            with mock.patch.object(coding, "MOST_BITS", 10**9):
-                packed = packet.pack(Change(f"0a-01-{place + 1}", "new", "", "", text) for place in range(count))
+        with (
+            mock.patch.object(module, limit, 10**9),
+            mock.patch.object(packet, "MOST_TEXT", 10**9),
+            mock.patch.object(coding, "MOST_BITS", 10**9),
+        ):
+            packed = packet.pack(Change(f"0a-01-{place + 1}", "new", "", "", text) for place in range(count))
         start = time.process_time()
         with suppress(Refused):
             packet.unpack(packed)

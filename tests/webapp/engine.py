@@ -11,7 +11,7 @@ from playwright.sync_api import Error
 
 from tests.webapp.browser import BrowserPhone
 
-PATIENCE_SECONDS = 400  # WebKit compiles Pyodide for half a minute on an idle core
+PATIENCE_SECONDS = 240  # WebKit compiles Pyodide for half a minute on an idle core
 
 _LONGEST_SCRIPT = 100_000
 _REFUSED = "!!document.querySelector('[data-refusal], #toast:not([hidden]) [data-retry]:not([hidden])')"
@@ -89,7 +89,8 @@ class Chromium(Engine):
 
 
 def kill(profile):
-    assert (processes := processes_of(profile)), "it was closed, not killed"
+    processes = processes_of(profile)
+    assert processes, "it was closed, not killed"
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()

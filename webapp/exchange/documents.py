@@ -13,7 +13,7 @@ from typing import Any
 import scoring
 from webapp.book import figures, log
 from webapp.book.book import Book, Paid
-from webapp.book.changes import MONEY_KINDS
+from webapp.book.changes import MONEY_KINDS, Change
 from webapp.book.evening import Evening, Round
 from webapp.book.people import Person
 from webapp.book.values import Id
@@ -130,7 +130,7 @@ def _log(book: Book, evening_id: Id, entries: list[log.Entry]) -> Iterator[Data]
     ]
     told = {one.id for entry in entries for one in entry.changes if evening_id}
     so_far = book.only(one for thing in things for one in thing.versions if one.id not in told) if evening_id else book
-    waiting = []
+    waiting: list[Change] = []
     evening = book.every_evening.get(evening_id)
     rounds = {one.id: one for one in evening.rounds} if evening else {}
     for entry in entries:
@@ -167,7 +167,8 @@ def _won(book: Book, evening_id: Id) -> _Won:
         return {}
     money = evening.money.values()
     return {
-        one: (points, sum((row.get(one, 0) for row in money), Decimal(0))) for one, points in evening.points.items()
+        one: (points, sum((row.get(one, Decimal(0)) for row in money), Decimal(0)))
+        for one, points in evening.points.items()
     }
 
 

@@ -137,7 +137,7 @@ def _sentence(book: Book, change: Change) -> str:
         case "person" if old is None and new:
             return _("{name} joined", name=new.name)
         case "round":
-            return _round_sentence(book, what, old and old.value, new)
+            return _round_sentence(book, what, old.value if old else None, new)
         case "payment" if new:
             return payment(book, new)
         case "payment":

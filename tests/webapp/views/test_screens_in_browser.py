@@ -20,7 +20,8 @@ WAKE_LOCK = """Object.defineProperty(navigator, "wakeLock", { value: { async req
 WORDS = "document.body.innerText.match(/[\\p{L}\\p{M}\\p{N}']+/gu).length"
 # Text that is wider than its box.
 CUT_OFF = """[...document.querySelectorAll("h1, main :is(a, b, button, label, li, p, summary, td, th)")]
-    .filter((one) => one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 2 && !one.querySelector(".card, [type=file]"))
+    .filter((one) => one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 2)
+    .filter((one) => !one.querySelector(".card, [type=file]"))
     .map((one) => one.outerHTML.slice(0, 100))"""
 
 

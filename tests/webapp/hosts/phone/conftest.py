@@ -56,6 +56,8 @@ def visited(browser, scripted_site, tmp_path_factory):
             phone.play_round(Asha=5)
             phone.start_round("7H", "Asha")
             address = phone.page.url
+            phone.page.reload()  # which leaves a stored copy of the screen
+            phone("[data-offline-ready] #keypad").wait_for()
         yield SimpleNamespace(host=host, profile=profile, table=table, round=address)
 
 

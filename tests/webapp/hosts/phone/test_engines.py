@@ -1,6 +1,5 @@
 """The site with its real reader, in Chromium and in Safari's engine, with the file host gone."""
 
-import json
 import os
 from functools import partial
 
@@ -71,8 +70,8 @@ def test_an_evening_with_photos_outlives_the_host_restarts_and_a_kill_in_mid_wri
 
     with launch(host.address) as phone:
         phone.tap("a[href$='/new']")
-        for place, name in enumerate(("Asha", "Bikash", "Chandra")):
-            phone.on("[name=player]", f"document.querySelectorAll('[name=player]')[{place}].value = {json.dumps(name)}")
+        for seat, name in enumerate(("Asha", "Bikash", "Chandra"), 1):
+            phone.fill(f"[name=player][data-seat='{seat}']", name)
         phone.tap(".dock button")
         phone.tap("#start button")
         phone.tap("#tiplu")

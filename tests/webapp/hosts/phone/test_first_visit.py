@@ -117,4 +117,4 @@ def test_a_second_copy_inside_the_first_keeps_apart(visited, returning, monkeypa
     expect(phone("[data-offline-ready] a[href$='/new']")).to_be_visible()
     expect(phone("#go-on")).to_have_count(0)
     phone.open()
-    expect(phone("#go-on")).to_contain_text("Chandra")
+    expect(phone("#go-on")).to_contain_text("1 round")

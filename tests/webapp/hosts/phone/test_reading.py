@@ -82,7 +82,9 @@ def test_check_this_phone_reads_a_drawn_hand_and_reports(real):
     real.tap("a[href$='/check']")
     real.tap("[data-run]")
     expect(real("[data-copy]")).to_be_in_viewport()
-    verdicts = dict(real("[data-check]").evaluate_all("all => all.map(({ dataset }) => [dataset.check, dataset.verdict])"))
+    verdicts = dict(
+        real("[data-check]").evaluate_all("all => all.map(({ dataset }) => [dataset.check, dataset.verdict])")
+    )
     assert verdicts.pop("camera") != "bad"
     assert verdicts == dict.fromkeys(("storage", "offline", "reading", "sharing"), "good") | {"relays": "none"}
     assert "21 of 21 cards, and 0 others" in real("#report").input_value()

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
@@ -215,7 +216,7 @@ def test_stopping_tells_the_watchers_and_then_nothing_goes_or_comes(keeper, watc
 
 
 def test_a_restored_phone_asks_before_it_shares_again(keeper, watcher):
-    keeper.open("/storage/")
+    keeper.open("/backup")
     backup = keeper.one("a[href*='/storage/backups/']")["href"]
     second_round(keeper)
     keeper.sync()
@@ -324,7 +325,7 @@ def test_an_event_that_cannot_be_taken_is_named_and_holds_up_no_other(keeper, wa
     (plan,) = keeper.sync()
     last = list(keeper.book.changes.values())[-1]
     texts = ['{"v":2}', messages.of_changes([replace(last, text="null")])]
-    bad = [keeper.sealed(plan, f"slot {place}", 1, text) for place, text in enumerate(texts)]
+    bad = [keeper.sealed(plan, f"slot {place}", int(time.time()), text) for place, text in enumerate(texts)]
     second_round(keeper)
     keeper.sync()
     for event in bad:
