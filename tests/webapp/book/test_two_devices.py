@@ -244,6 +244,15 @@ def test_the_news_tells_what_arrives_and_how_it_moves_the_balances(a, b):
     assert a.named(told.moves) == {"Asha": 30, "Chandra": -30}
 
 
+def test_a_double_is_news_only_as_a_question_whichever_of_the_two_counts(a, b):
+    for device in (a, b):
+        device.play("Chandra")
+        device.pay("Bikash", "Asha", 5)
+    for here, there in ((a, b), (b, a)):
+        told = news.news(here.book, Device().take(here, there).book)
+        assert (told.counts, told.moves) == ({"questions": 2}, {})
+
+
 def test_books_are_joined_by_matching_their_people(a, b):
     cousin = Device("C")
     cousin.start("asha Bikas Chandra", day=DAY + timedelta(1))
