@@ -95,7 +95,7 @@ def _a_week(phone, family):
     dashain.pay_first_debt(keeper)
     dashain.offer(phone, keeper)
     yield "arrived", "#accept"
-    phone.tap("#accept .primary")
+    phone.tap("#accept")
     expect(phone("#question")).to_be_visible()
     phone.open(phone.table)
     yield "question", "#question"

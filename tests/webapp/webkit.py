@@ -45,7 +45,8 @@ class WebKit(Engine):
         self._process = psutil.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL)
         try:
             page = until(lambda: _inspected_page(port, address), "its page")
-            self._socket = connect(f"ws://127.0.0.1:{port}{page}", max_size=None, proxy=None, ping_interval=None)
+            inspector = f"ws://127.0.0.1:{port}{page}"
+            self._socket = connect(inspector, max_size=None, proxy=None, ping_interval=None, legacy=True)
             while not self._target:
                 self._receive()
         except BaseException:

@@ -67,7 +67,7 @@ def expect_balances(phones, *amounts):
 
 
 def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcontext()):
-    """With `in_step`, a link goes only to a phone that has not yet met its sender.
+    """With `in_step`, a link goes only to a new phone, and from a new keeper to the first one.
 
     Inside `apart`, these phones must not hear of each other.
     """
@@ -98,8 +98,8 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     take_over(b)
     next_evening(b)
     b.play_round("Chandra", Chandra=4)
-    for phone in (a, watcher):
-        accept(phone, link_of(b))
+    accept(a, link_of(b))
+    hand_on(b, watcher)
     expect_balances([a, b, watcher], 12, 14, 15, -41)
 
     # Two tables at once: Asha +13 from Chandra, and Dipa +8 from Bikash.
@@ -151,7 +151,8 @@ def play_the_week(new_phone, host, in_step=False, apart=lambda *phones: nullcont
     take_over(late)
     next_evening(late)
     late.play_round("Dipa", Dipa=2)
-    for phone in (a, b, watcher):
-        accept(phone, link_of(late))
+    accept(a, link_of(late))
+    for phone in (b, watcher):
+        hand_on(late, phone)
     open_link(watcher, first_link)
     expect_balances([a, b, watcher, late], -12, 0, -12, 24)

@@ -15,10 +15,7 @@ def test_a_backup_opens_on_the_laptop_and_comes_back_with_another_round(visited,
     phone, laptop = returning(), new_phone(server)
     phone.open("/backup")
     take_in(laptop, phone.download("[data-backup]"))
-    laptop.tap("#accept")
-    laptop.open()
-    laptop.tap("#go-on")
-    laptop.play_round(Asha=5)
+    laptop.play_round(Asha=6)
     laptop.open("/backup")
     backup = laptop.download("[data-backup]")
 
@@ -28,4 +25,4 @@ def test_a_backup_opens_on_the_laptop_and_comes_back_with_another_round(visited,
     take_in(phone, backup)
     phone.tap("#accept")
     phone.open(visited.table)
-    phone.expect_points("#totals", {"Asha": 60, "Bikash": -30, "Chandra": -30})
+    phone.expect_points("#totals", {"Asha": 62, "Bikash": -31, "Chandra": -31})

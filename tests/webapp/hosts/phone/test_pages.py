@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
-MARKUP = "<img src=/x onerror=a()>"
+MARKUP = "<img src=x onerror=a()>"
 
 
 def test_addresses_back_and_reload_work_offline_and_names_stay_text(visited, returning):
