@@ -5,14 +5,11 @@ from functools import lru_cache
 
 from vision.arrays import Floats, Pixels
 from vision.decks.examples import Example
-from vision.decks.faces import faces_of
-from vision.decks.jokers import with_jokers
+from vision.decks.faces import LearntFaces
+from vision.decks.indices import LearntIndices
 from vision.decks.memory import Memory
-from vision.decks.prints import Prints
 from vision.decks.shelf import DeckError, TaughtDeck
-from vision.options import ReadOptions
-from vision.reader.detection import Detection
-from vision.reader.runtime.protocols import Picture
+from vision.reader.runtime.protocols import Role
 
 _DECKS_IN_MEMORY = 4
 
@@ -21,14 +18,12 @@ class LearntDeck:
     """An `Adapter`. It never changes, so threads may share it."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        self._prints = Prints([each for each in examples if each.kind == "index"])
-        self._faces = faces_of([each for each in examples if each.kind == "face"])
+        self._indices = LearntIndices([each for each in examples if each.kind == "index"])
+        self._faces = LearntFaces([each for each in examples if each.kind == "face"])
+        self.knows_faces = bool(self._faces.templates)
 
-    def revise(self, output: Floats, crops: Pixels) -> Floats:
-        return self._prints.revise(output, crops)
-
-    async def more(self, picture: Picture, cards: Sequence[Detection], options: ReadOptions) -> list[Detection]:
-        return await with_jokers(picture, self._faces, cards, options) if self._faces else []
+    def revise(self, role: Role, output: Floats, crops: Pixels) -> Floats:
+        return (self._faces if role == "jokers" else self._indices).revise(output, crops)
 
 
 @lru_cache(_DECKS_IN_MEMORY)

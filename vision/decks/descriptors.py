@@ -12,8 +12,8 @@ import numpy as np
 from vision.arrays import Floats, Pixels
 from vision.decks.examples import SIDES
 from vision.decks.pixels import gaussian_weights, sampled, softened
+from vision.reader.crops import SPINE_PIXELS
 
-SPINE_PIXELS = 42
 _DIRECTIONS = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(4) * np.pi / 4], np.float32)
 _MOST_SLANT = 0.6
 _TAPER = 1.5

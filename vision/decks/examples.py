@@ -49,9 +49,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """The examples from one photo."""
-
+class PhotoExamples:
     photo: str
-    """Names the photo: a later lesson from the same one replaces this."""
+    """Names the photo: later examples from the same one replace these."""
     examples: tuple[Example, ...]

@@ -1,143 +1,115 @@
-"""A joker's face as a template, and how well it fits a place in a photo."""
+"""What a deck's jokers look like: faces cut from confirmed hands, which correct the joker model as templates."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Pixels, lengths, logit
 from vision.decks.examples import SIDES, Example
-from vision.decks.pixels import gaussian_weights, pixels_of
-from vision.decks.table_view import TableView, grid_of
+from vision.decks.pixels import gaussian_weights, pixels_of, softened, to_png
+from vision.reader import crops, face_crops
+from vision.reader.detection import Detection, covers, cut_out, outlines_of, spines_of
+from vision.reader.jokers import KnownCards, edges_of, read_faces
+from vision.reader.search import IndexSearch
 
-PAPER = 232
+_FACE, _HALF = SIDES["face"], crops.SIDE // 2
+_PAPER = 232
 """The level at which paper is stored."""
-COLUMNS, ROWS = 26, 38
-GRID = grid_of(COLUMNS, ROWS)
-_INSIDE = (np.abs(GRID[:, 1:] - 0.5) < (0.45, 0.45)).all(1)
-"""The rim is left out: a card's size is only estimated, and the cloth changes."""
-_CHEQUERS = (np.indices((ROWS, COLUMNS)).sum(0) % 2 == 0).ravel()
-"""Half of the points are enough to align by."""
-_BLUR = 1.4, 0.95
-_MOST_FACES = 5
-_ONE_DESIGN = 0.8
-_SHIFTS = (np.arange(-2, 3)[:, None] * COLUMNS + np.arange(-2, 3)).ravel()
-_STEPS = 5
-_STIFFNESS = np.diag([10.0, 400, 30, 10, 150, 60])
-"""Against shifting, widening and leaning across the card; then shifting, skewing and lengthening along it."""
-_BASIS = GRID - (0, 0.15, 0.5)
-_GAINS, _TINTS = (0.65, 1.5), (0.87, 1.15)
-_ON_PAPER, _ON_INK = 0.07, 0.2
-"""How far a colour may be out."""
+_TO_EDGE = face_crops.transforms(np.array([(0, 0), (0, 1)])) - [(0, 0, 0.5)]
+_X, _Y = _TO_EDGE @ [np.arange(_HALF) * 2 + 1, np.arange(_HALF) * 2 + 1, np.ones(_HALF)] / [[face_crops.WIDTH], [1]]
+"""Where the columns and rows of a halved crop lie on its card, from 0 to 1."""
+_PARTS = (0.27, 0.95, 1, 2), (0.94, 0.27, 2, 1), (0.94, 0.95, 2, 2)
+"""How far across and down a card shows, in a row, in a column and on top; and the steps between the pixels compared."""
+_SHIFTS = np.mgrid[-3:4, -3:4].reshape(2, -1).T
+_IN_SIGHT, _LEAST_DETAIL, _LEAST_SHOWN, _MOST_TEMPLATES = 60, 0.035, 0.12, 12
+_ROUGH, _ROUGH_ODDS = 0.45, -2.2
+"""A rough likeness is worth a second reading, once the model has put the card straight, and no more."""
+_CLOSE, _KNOWN, _ODDS_PER_LIKENESS, _FIRMEST_REFUSAL = 0.64, 0.76, 70, -8
+_AIM = 0.1
+"""How far, in card lengths, a finger lands from where it was meant to."""
 
 
-@dataclass(frozen=True, eq=False)
-class Face:
-    colours: Floats
-    """Red, green and blue at each point of GRID, where paper is 1."""
-    known: Floats
-    """Which points were in sight."""
-
-    @cached_property
-    def grey(self) -> Floats:
-        return np.asarray(self.colours.mean(0))
-
-    @cached_property
-    def slopes(self) -> Floats:
-        """How each point's grey changes with the six numbers of a small affine move."""
-        down, across = np.gradient(self.grey.reshape(ROWS, COLUMNS), 1 / ROWS, 1 / COLUMNS)
-        return np.hstack([_BASIS * across.reshape(-1, 1), _BASIS * down.reshape(-1, 1)])
-
-    def turned(self) -> "Face":
-        return Face(self.colours[:, ::-1], self.known[::-1])
+class _Template(NamedTuple):
+    pixels: Floats
+    """Of a halved crop, by number: a grid for each of the shifts."""
+    contrast: Floats
+    detail: Floats
+    """The same without margins and frames, which any card has."""
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
-    face: Face
-    pose: Floats
-    compared: Floats
-    """Which points of GRID."""
-    agreement: float
-    """The share of them that have the right colour."""
-    likeness: float
-    """The correlation of the print with the face's. It means little where `ink` is little."""
-    ink: float
-    """How much print the compared part of the face has."""
+def _contrast(colours: Floats) -> Floats:
+    """Of a grid in the last two axes. The light's strength and tint drop out."""
+    return np.asarray(colours / (colours.mean((-2, -1), keepdims=True) + 8))
 
 
-def _correlations(these: Floats, those: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Of colours, for each row of weights. It also falls where one has more contrast. Then the variance of `those`."""
-    these, those = (each - (each * weights).sum(-1, keepdims=True) for each in (these, those))
-    shared, first, second = (
-        (a * b * weights).sum(-1).mean(0) for a, b in ((these, those), (these, these), (those, those))
-    )
-    return shared / ((first + second) / 4 + np.sqrt(first * second) / 2 + 1e-5), second
+def _templates(rgba: Pixels) -> Iterator[_Template]:
+    """Each part of the face that was in sight, and is not blank. The rim is left out, since the cloth changes."""
+    down, across = (gaussian_weights(places * _FACE - 0.5, _FACE, 2) for places in (_Y.clip(0, 1), _X.clip(0, 1)))
+    pooled = down @ rgba.transpose(2, 0, 1).astype(np.float32) @ across.T
+    for right, bottom, step_across, step_down in _PARTS:
+        y = np.flatnonzero((_Y > 0.05) & (bottom > _Y))[::step_down, None]
+        x = np.flatnonzero((_X > 0.06) & (right > _X))[::step_across]
+        contrast = _contrast(pooled[:3, y, x] / (pooled[3, y, x] + 1e-3) * 255)
+        detail = contrast - contrast.mean(1, keepdims=True)
+        detail -= detail.mean(2, keepdims=True)
+        if pooled[3, y, x].min() > _IN_SIGHT and detail.std() > _LEAST_DETAIL:
+            pixels = y * _HALF + x + (_SHIFTS @ (1, _HALF))[:, None, None]
+            yield _Template(pixels.clip(0, _HALF**2 - 1), contrast, detail)
 
 
-def _adds_nothing(face: Face, kept: Face) -> bool:
-    both = face.known & kept.known
-    if both.sum() < 0.85 * face.known.sum():
-        return False
-    points = np.flatnonzero(both)
-    shifted = kept.colours[:, np.clip(points + _SHIFTS[:, None], 0, len(GRID) - 1)]
-    return bool(
-        _correlations(shifted, face.colours[:, None, points], np.full(len(points), 1 / len(points)))[0].max()
-        > _ONE_DESIGN
-    )
+class LearntFaces:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        newest_first = pixels_of(examples, "face")[::-1]
+        ends = (each for end in (newest_first, newest_first[:, ::-1, ::-1]) for each in end)
+        self.templates = [template for rgba in ends for template in _templates(rgba)][:_MOST_TEMPLATES]
+
+    def revise(self, output: Floats, pixels: Pixels) -> Floats:
+        """See `Adapter.revise`."""
+        if not self.templates:
+            return output
+        planes = pixels[..., :3].transpose(0, 3, 1, 2).astype(np.float32)
+        planes = planes[..., ::2, :] + planes[..., 1::2, :]
+        planes = softened((planes[..., ::2] + planes[..., 1::2]) / 4).reshape(len(pixels), 3, -1)
+        likeness = np.zeros((len(pixels), len(_SHIFTS)))
+        for places, contrast, detail in self.templates:
+            seen = _contrast(planes[..., places])
+            shared = 2 * np.einsum("icsyx,cyx->is", seen, detail).clip(1e-6)
+            seen -= contrast[:, None]
+            likeness = np.maximum(likeness, shared / (shared + np.einsum("icsyx,icsyx->is", seen, seen)))
+        best, own, revised = likeness.max(1), output[:, face_crops.JOKER], output.copy()
+        odds = np.maximum(own, _FIRMEST_REFUSAL) + _ODDS_PER_LIKENESS * (best.clip(_CLOSE, 0.88) - _CLOSE)
+        revised[:, face_crops.JOKER] = np.where(best > _ROUGH, np.maximum(odds, _ROUGH_ODDS), own)
+        shifts = _SHIFTS[likeness.argmax(1)] * 2 @ _TO_EDGE[:, :2].T / face_crops.CORNER_UNIT
+        placed = (best > _CLOSE) & (own < 0)
+        revised[placed, face_crops.CORNERS] = np.tile(shifts[placed], 3)
+        return np.column_stack([revised, best > _KNOWN])
 
 
-def faces_of(examples: Sequence[Example]) -> list[Face]:
-    """The fullest view of each design, either way up."""
-    side, faces = SIDES["face"], list[Face]()
-    rows, columns = (
-        gaussian_weights((np.arange(n) + 0.5) * side / n - 0.5, side, blur)
-        for n, blur in ((ROWS, _BLUR[1]), (COLUMNS, _BLUR[0]))
-    )
-    for rgba in pixels_of(examples, "face")[::-1]:
-        pooled = (rows @ rgba.transpose(2, 0, 1).astype(np.float32) @ columns.T).reshape(4, -1)
-        shown = pooled[3] / 255
-        colours = np.where(shown > 0.05, pooled[:3] / PAPER / (shown + 1e-6), 1)
-        faces.append(Face(colours, (shown > 0.7) & _INSIDE))
-    kept: list[Face] = []
-    for face in sorted(faces, key=lambda face: -int(face.known.sum())):
-        for way in (face, face.turned()):
-            if way.known.reshape(ROWS, COLUMNS)[:8, :6].sum() > 12 and not any(
-                _adds_nothing(way, other) for other in kept
-            ):
-                kept.append(way)
-    return kept[:_MOST_FACES]
+async def face_near(search: IndexSearch, known: KnownCards, point: Floats) -> Detection | None:
+    """The likeliest face with its corner about here: where a search would try, or lying as the nearest card does."""
+    down = min(known.cards, key=lambda card: np.linalg.norm(card.outline.mean(0) - point)).along * 0.125
+    edges = known.edges_at(np.array([(point - down, point + down), (point + down, point - down)]))
+    edges = np.concatenate([edges, known.edges_to_try(search, known.cards)])
+    edges = edges[np.linalg.norm(edges[:, 0] - point, axis=1) < 0.6 * lengths(edges)]
+    faces = await read_faces(search.reader, edges_of(await read_faces(search.reader, edges)))
+    misses = np.linalg.norm(spines_of(faces).mean(1) - point, axis=1) / lengths(edges)
+    scores = logit([face.real for face in faces]) - misses / _AIM - known.costs(edges_of(faces))
+    possible = covers(outlines_of(faces), point[None], 0.1)[:, 0] & ~known.rule_out(edges_of(faces))
+    return faces[np.where(possible, scores, -np.inf).argmax()] if possible.any() else None
 
 
-def _gains(seen: Floats, wanted: Floats, weights: Floats) -> Floats:
-    """For shadows and glare."""
-    return np.asarray(np.clip((weights * wanted).sum(-1) / ((weights * seen).sum(-1) + 1e-6), *_GAINS)[..., None])
-
-
-def aligned(view: TableView, face: Face, poses: Floats, shown: Floats) -> Floats:
-    """Lucas and Kanade's method, for each pose. `shown` says which of its points no other card hides."""
-    taken = np.flatnonzero(shown.any(0) & face.known & _CHEQUERS)
-    compared, grid, grey, slopes = shown[:, taken], GRID[taken], face.grey[taken], face.slopes[taken]
-    for _ in range(_STEPS):
-        seen = view.greys(grid @ poses)
-        errors = seen * _gains(seen, grey, compared) - grey
-        weighted = (compared / (1 + (errors / _ON_INK) ** 2))[:, None] * slopes.T
-        moves = np.linalg.solve(weighted @ slopes + _STIFFNESS, weighted @ errors[..., None])
-        moves = np.clip(moves.reshape(-1, 2, 3).swapaxes(1, 2) * 1.4, -0.06, 0.06)
-        moves[:, 0] += (_BASIS[0] - GRID[0]) @ moves
-        poses = poses - moves @ poses[:, 1:]
-    return poses
-
-
-def compare(view: TableView, face: Face, poses: Floats, shown: Floats) -> list[Match]:
-    compared = shown & face.known
-    weights = compared / (compared.sum(1, keepdims=True) + 1e-6)
-    seen, wanted = view.colours(GRID @ poses), face.colours[:, None]
-    seen = seen * _gains(seen.mean(0), face.grey, weights)
-    seen *= np.clip(_gains(seen, wanted, weights), *_TINTS)
-    leeway = _ON_PAPER + _ON_INK * np.clip(1 - face.grey, 0, 0.6)
-    agreement = (weights / (1 + (((seen - wanted) ** 2).mean(0) / (2 * leeway) ** 2) ** 2)).sum(1)
-    likeness, variance = _correlations(seen, wanted, weights)
-    figures = np.column_stack([agreement, likeness, variance * compared.mean(1)]).tolist()
-    return [Match(face, pose, points, *each) for pose, points, each in zip(poses, compared, figures, strict=True)]
+async def face_picture(search: IndexSearch, face: Detection, others: Sequence[Detection]) -> bytes | None:
+    """What the other cards hide is transparent. None for a sliver, or for the cloth under a finger that missed."""
+    nearest = min(others, key=lambda card: np.linalg.norm(card.outline.mean(0) - face.centre))
+    pixels, neighbour = await cut_out(search.reader.picture, outlines_of([face, nearest]), _FACE)
+    grid = (np.stack(np.meshgrid(np.arange(_FACE), np.arange(_FACE)), -1).reshape(-1, 2) + 0.5) / _FACE
+    points = face.outline[0] + grid @ (face.outline[1::2] - face.outline[0])
+    above = [card for card in others if covers(face.outline, spines_of(card.indices or [card]).mean(1)).any()]
+    shown = ~covers(outlines_of(above), points, 0.035).any(0) & (
+        (points >= 0) & (points < search.reader.picture.size)
+    ).all(1)
+    paper, usual = (np.sort(each.min(2), None)[_FACE**2 * 97 // 100] + 1 for each in (pixels, neighbour))
+    if shown.mean() < _LEAST_SHOWN or paper < 0.6 * usual:
+        return None
+    return to_png(np.clip(pixels * _PAPER / paper, 0, 255).astype(np.uint8), shown.reshape(_FACE, _FACE))

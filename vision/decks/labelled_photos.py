@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from vision.card_reader import CardReader
 from vision.decks.adapter import LearntDeck
-from vision.decks.examples import Labelled, Lesson
-from vision.decks.lessons import Study, study
+from vision.decks.examples import Labelled, PhotoExamples
+from vision.decks.extraction import Extracted, extract_examples
 from vision.decks.memory import MOST_EXAMPLES, Memory
 from vision.decks.shelf import USUAL, DeckShelf
 from vision.labels import Case
@@ -40,24 +40,24 @@ def learn_cases(shelf: DeckShelf, name: str, cases: Sequence[Case]) -> list[Outc
         shelf.check_room(name)
     runtime, earlier = CardReader(deck.models if deck else None).runtime, Memory(deck).examples() if deck else []
 
-    def studied(case: Case, learnt: LearntDeck | None) -> tuple[str, Study]:
+    def extracted(case: Case, learnt: LearntDeck | None) -> tuple[str, Extracted]:
         pixels = open_photo(case.photo, ReadOptions(piles=case.hands is not None).side).pixels
-        done = run_now(study(runtime, ArrayPicture(pixels), _labelled(case), learnt))
+        done = run_now(extract_examples(runtime, ArrayPicture(pixels), _labelled(case), learnt))
         return hashlib.sha256(pixels[::8, ::8].tobytes()).hexdigest()[:24], done
 
-    photos, studies = map(list, zip(*(studied(case, None) for case in cases), strict=True))
+    photos, results = map(list, zip(*(extracted(case, None) for case in cases), strict=True))
     # Without places, what the plain hands have taught tells the cards of the others apart.
     unplaced = [n for n, case in enumerate(cases) if len(case.places) < case.cards.total()]
     for _ in range(_MORE_PASSES):
-        if unclear := [n for n in unplaced if studies[n].unmatched]:
-            so_far = [each for done in studies for each in done.examples][-2 * MOST_EXAMPLES :]
+        if unclear := [n for n in unplaced if results[n].unmatched]:
+            so_far = [each for done in results for each in done.examples][-2 * MOST_EXAMPLES :]
             learnt = LearntDeck(earlier + so_far)
             for n in unclear:
-                studies[n] = studied(cases[n], learnt)[1]
-    if any(done.examples for done in studies):
-        lessons = [Lesson(photo, tuple(done.examples)) for photo, done in zip(photos, studies, strict=True)]
-        Memory(deck or shelf.create(name)).add(lessons)
+                results[n] = extracted(cases[n], learnt)[1]
+    if any(done.examples for done in results):
+        taken = [PhotoExamples(photo, tuple(done.examples)) for photo, done in zip(photos, results, strict=True)]
+        Memory(deck or shelf.create(name)).add(taken)
     return [
         Outcome(case, sum(each.card != each.seen for each in done.examples), done.unmatched)
-        for case, done in zip(cases, studies, strict=True)
+        for case, done in zip(cases, results, strict=True)
     ]

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from vision.arrays import Floats
 from vision.classes import JOKER
@@ -16,8 +16,9 @@ _ON_THE_INDEX = 0.9
 """How far a place may lie from the middle of an index, in its lengths."""
 
 
-@dataclass(frozen=True)
-class Guess:
+class Opinion(NamedTuple):
+    """What the reader made of an index."""
+
     card: str
     sure: bool
 
@@ -36,7 +37,7 @@ def by_place(points: Sequence[Floats], cards: Sequence[Detection]) -> dict[int, 
     return pairs
 
 
-def _prints(numbers: Sequence[int], descriptors: Floats) -> list[set[int]]:
+def _by_rank(numbers: Sequence[int], descriptors: Floats) -> list[set[int]]:
     """The cards in groups that show one rank."""
     alike, groups = distances(descriptors, descriptors) < _ONE_RANK, list[set[int]]()
     for number in numbers:
@@ -45,29 +46,29 @@ def _prints(numbers: Sequence[int], descriptors: Floats) -> list[set[int]]:
     return groups
 
 
-def by_name(listed: Counter[str], guesses: dict[int, Guess], descriptors: Floats) -> dict[int, str]:
-    """Names from the list for the cards numbered in `guesses`.
+def by_name(listed: Counter[str], opinions: dict[int, Opinion], descriptors: Floats) -> dict[int, str]:
+    """Names from the list for the cards numbered in `opinions`.
 
     A sure reading that is on the list stands. The rest are told apart by their suits: if two cards show one unknown
     letter, in hearts and clubs, and only the jacks are left in just those suits, then they are the jacks.
     """
-    read = Counter(guess.card for guess in guesses.values() if guess.sure)
-    named = {n: each.card for n, each in guesses.items() if each.sure and read[each.card] <= listed[each.card]}
+    read = Counter(opinion.card for opinion in opinions.values() if opinion.sure)
+    named = {n: each.card for n, each in opinions.items() if each.sure and read[each.card] <= listed[each.card]}
     left = listed - Counter(named.values())
     wanted: dict[str, list[str]] = {}
     for card in sorted(left.elements()):
         if card != JOKER:
             wanted.setdefault(card[:-1], []).append(card[-1])
-    groups = _prints([n for n, guess in guesses.items() if n not in named and guess.card != JOKER], descriptors)
-    shown = [sorted(guesses[n].card[-1] for n in group) for group in groups]
+    groups = _by_rank([n for n, opinion in opinions.items() if n not in named and opinion.card != JOKER], descriptors)
+    shown = [sorted(opinions[n].card[-1] for n in group) for group in groups]
     for group, suits in zip(groups, shown, strict=True):
         ranks = [rank for rank in wanted if wanted[rank] == suits]
         if len(ranks) == shown.count(suits) == 1:
-            named |= {n: ranks[0] + guesses[n].card[-1] for n in group}
-    jokers = [n for n, guess in guesses.items() if n not in named and guess.card == JOKER]
+            named |= {n: ranks[0] + opinions[n].card[-1] for n in group}
+    jokers = [n for n, opinion in opinions.items() if n not in named and opinion.card == JOKER]
     if len(jokers) <= left[JOKER]:
         named |= dict.fromkeys(jokers, JOKER)
-    names, cards = listed - Counter(named.values()), guesses.keys() - named.keys()
-    if len(names) == 1 and names.total() == len(cards) and len(_prints(list(cards), descriptors)) == 1:
+    names, cards = listed - Counter(named.values()), opinions.keys() - named.keys()
+    if len(names) == 1 and names.total() == len(cards) and len(_by_rank(list(cards), descriptors)) == 1:
         named |= dict.fromkeys(cards, *names)
     return named

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 
 from vision.classes import JOKER
-from vision.decks.examples import NO_CARD, Example, Lesson
+from vision.decks.examples import NO_CARD, Example, PhotoExamples
 from vision.decks.shelf import DeckError, TaughtDeck
 
 FORMAT = 1
@@ -101,13 +101,13 @@ class Memory:
         with self._open() as db:
             return {photo for (photo,) in db.execute("SELECT photo FROM photos WHERE instr(photo, ?) = 1", [prefix])}
 
-    def add(self, lessons: Iterable[Lesson]) -> None:
+    def add(self, photos: Iterable[PhotoExamples]) -> None:
         with self._open(changing=True) as db:
-            for lesson in lessons:
-                _remove(db, lesson.photo)
-                db.execute("INSERT INTO photos VALUES (?, ?)", [lesson.photo, bool(lesson.examples)])
-                db.execute("UPDATE state SET hands = hands + ?", [bool(lesson.examples)])
-                _insert(db, lesson.photo, lesson.examples)
+            for each in photos:
+                _remove(db, each.photo)
+                db.execute("INSERT INTO photos VALUES (?, ?)", [each.photo, bool(each.examples)])
+                db.execute("UPDATE state SET hands = hands + ?", [bool(each.examples)])
+                _insert(db, each.photo, each.examples)
             db.execute("DELETE FROM photos WHERE rowid <= (SELECT max(rowid) FROM photos) - ?", [_MOST_PHOTOS])
 
     def adopt(self, examples: Iterable[Example], hands: int) -> None:

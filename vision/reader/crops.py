@@ -13,7 +13,7 @@ from vision.classes import CROP_SIDE
 from vision.classes import KINDS as KINDS
 
 SIDE = CROP_SIDE
-_SPINE_PIXELS = 42
+SPINE_PIXELS = 42
 
 KIND = slice(0, 15)
 SUIT = slice(15, 19)
@@ -36,10 +36,10 @@ def frame(spines: Floats, mirrored: bool = False) -> Floats:
     return np.stack([down[..., ::-1] * ((-1, 1) if mirrored else (1, -1)), down], -2)
 
 
-def transforms(middles: Floats, frames: Floats) -> Floats:
+def transforms(middles: Floats, frames: Floats, side: int = SIDE) -> Floats:
     """What `Picture.crops` takes, for crops about these points."""
-    axes = np.swapaxes(frames, -1, -2) / _SPINE_PIXELS
-    return np.concatenate([axes, (middles + 0.5 - axes.sum(-1) * SIDE / 2)[..., None]], -1)
+    axes = np.swapaxes(frames, -1, -2) / SPINE_PIXELS
+    return np.concatenate([axes, (middles + 0.5 - axes.sum(-1) * side / 2)[..., None]], -1)
 
 
 def standardised(crops: Pixels | Sequence[Pixels]) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 from vision.arrays import Floats, as_complex, lengths
 from vision.classes import JOKER_CLASS
 from vision.reader import tuning
+from vision.reader.runtime.protocols import Picture
 
 _RANK_AND_SUIT = np.array([(0.73, 0.27), (0.2, 0.8)])
 
@@ -93,6 +94,13 @@ def places_on(outlines: Floats, points: Floats) -> Floats:
 def covers(outlines: Floats, points: Floats, margin: float = 0) -> Floats:
     """For each card and each point."""
     return np.asarray((np.abs(places_on(outlines, points) - 0.5) < 0.5 + margin).all(-1))
+
+
+async def cut_out(picture: Picture, outlines: Floats, side: int) -> Floats:
+    """The red, green and blue of each card, stretched to a square."""
+    axes = (outlines[:, 1::2] - outlines[:, :1]).swapaxes(1, 2) / side
+    pixels = await picture.crops(np.concatenate([axes, outlines[:, 0, :, None]], 2), side)
+    return pixels[..., :3].astype(np.float32)
 
 
 def without_repeats(indices: Iterable[Detection]) -> list[Detection]:

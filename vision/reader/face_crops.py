@@ -16,7 +16,10 @@ JOKER = 0
 CORNERS = slice(1, 7)
 """Less USUAL_CORNERS and over CORNER_UNIT: the card's top left, top right and bottom left corners."""
 OUTPUTS = 7
-USUAL_CORNERS = np.array([(0, 0), (0.68, 0), (0, 1)])
+KNOWN = slice(7, 8)
+"""1 where an `Adapter` adds it, and the deck knows this face."""
+WIDTH = 0.68
+USUAL_CORNERS = np.array([(0, 0), (WIDTH, 0), (0, 1)])
 CORNER_UNIT = 0.1
 
 _MIDDLE = np.array([0.27, 0.48])

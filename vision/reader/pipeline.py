@@ -11,6 +11,7 @@ from vision.reader.read import Adapter, IndexReader
 from vision.reader.runtime.protocols import Picture, Runtime
 from vision.reader.search import IndexSearch
 from vision.reader.warnings import count_warnings, is_colourless, photo_warnings, without_colour
+from vision.reader.witness import witnessed
 from vision.results import Reading
 
 
@@ -29,17 +30,15 @@ async def read_cards(
 
 
 async def detect_cards(search: IndexSearch, options: ReadOptions) -> list[Detection]:
-    """Find and read the indices, and assemble them into cards."""
+    """Find and read the indices, assemble them into cards, and hold those against the rest of each card."""
     await search.survey(_first_side(search.reader.picture, options))
     cards = assemble(search.indices(), options.expect, options.sizes)
-    for look in (second_looks.at_the_right_scale, second_looks.for_jokers, second_looks.for_missing_cards):
+    for look in second_looks.LOOKS:
         if await look(search, cards, options):
             cards = assemble(with_faces(search.indices(), search.faces), options.expect, options.sizes)
     if options.piles:
         cards = second_looks.with_whole_hands(cards)
-    if (adapter := search.reader.adapter) and (more := await adapter.more(search.reader.picture, cards, options)):
-        cards = assemble(more, options.expect, options.sizes)
-    return cards
+    return await witnessed(search.reader.picture, cards)
 
 
 def _first_side(picture: Picture, options: ReadOptions) -> float:

@@ -8,7 +8,6 @@ from typing import Protocol
 import numpy as np
 
 from vision.arrays import Floats, Pixels, as_complex, lengths, logit, sigmoid, softmax
-from vision.options import ReadOptions
 from vision.reader import crops, tuning
 from vision.reader.detection import Detection, spines_of, without_repeats
 from vision.reader.runtime.protocols import Picture, Role, Runtime
@@ -20,11 +19,12 @@ _NUDGES = np.array([[(0.04, 0), (-0.04, 0)], [(-0.04, 0), (0.04, 0)], [(0, -0.05
 class Adapter(Protocol):
     """What has been learnt of a deck, on top of the fixed networks."""
 
-    def revise(self, output: Floats, crops: Pixels) -> Floats:
-        """Correct a batch of the reader model's rows. An added column, KNOWN, lifts the doubts about faint finds."""
+    @property
+    def knows_faces(self) -> bool:
+        """Whether it has jokers that the models may pass over."""
 
-    async def more(self, picture: Picture, cards: Sequence[Detection], options: ReadOptions) -> list[Detection]:
-        """All the indices to assemble afresh, with the deck's own jokers; or none, for no change."""
+    def revise(self, role: Role, output: Floats, crops: Pixels) -> Floats:
+        """Correct a batch of a classifier's rows. An added column, KNOWN, lifts the doubts about faint finds."""
 
 
 def _is_settled(index: Detection) -> bool:
@@ -54,7 +54,7 @@ class IndexReader:
         for at in range(0, len(transforms), _BATCH):
             pixels = await self.picture.crops(transforms[at : at + _BATCH], crops.SIDE)
             output = (await self.runtime.run(role, {"images": crops.standardised(pixels)}))["output"].astype(float)
-            rows.append(self.adapter.revise(output, pixels) if self.adapter and role == "reader" else output)
+            rows.append(self.adapter.revise(role, output, pixels) if self.adapter else output)
         return np.concatenate(rows)
 
     def _as_read(self, found: Sequence[Detection], output: Floats) -> list[Detection]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import as_complex, logit, median, sigmoid
+from vision.arrays import Floats, as_complex, logit, median, sigmoid
 from vision.reader import tuning
 from vision.reader.detection import Detection, spines_of, without_repeats
 from vision.reader.find import find_spines
@@ -33,6 +33,8 @@ class IndexSearch:
         """All that the finder gave, by the name of its output, whether or not it proved an index."""
         self.faces: list[Detection] = []
         """The jokers that were seen whole."""
+        self.proportions: Floats | None = None
+        """How many times wider and longer the cards have proved than the reader guessed."""
         self._long_side = max(reader.picture.size)
         self._found: list[Detection] = []
         self._zooms: list[float] = []
@@ -69,7 +71,11 @@ class IndexSearch:
             return self._found
         usual = median(clear)
         weighed = [_weighed_by_size(index, usual) for index in self._found]
-        return weighed if weighed == self._found else without_repeats(weighed)
+        indices = weighed if weighed == self._found else without_repeats(weighed)
+        if self.proportions is None:
+            return indices
+        wider, longer = self.proportions
+        return [replace(index, across=index.across * wider, along=index.along * longer) for index in indices]
 
     async def survey(self, first_side: float) -> None:
         """Try one scale after another, until there are indices to judge the photo's own by."""

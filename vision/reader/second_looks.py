@@ -14,6 +14,7 @@ from vision.reader.jokers import find_faces
 from vision.reader.piles.grouping import group
 from vision.reader.runtime.protocols import Box
 from vision.reader.search import IndexSearch
+from vision.reader.witness import proportions_on_one_face
 
 Cards = list[Detection]
 
@@ -50,11 +51,17 @@ async def at_the_right_scale(search: IndexSearch, cards: Cards, options: ReadOpt
     )
 
 
+async def for_one_face(search: IndexSearch, cards: Cards, options: ReadOptions) -> bool:
+    search.proportions = await proportions_on_one_face(search.reader.picture, cards)
+    return search.proportions is not None
+
+
 async def for_jokers(search: IndexSearch, cards: Cards, options: ReadOptions) -> bool:
     """Even a whole hand may hold one: its monogram or its little cards may have been read as a card."""
     hinted = any(corner.score > tuning.JOKER_HINT_SCORE for corner in search.candidates["corners"])
     if hinted or not _is_complete(cards, options):
-        search.faces = await find_faces(search, cards, short=())
+        expected = search.reader.adapter and search.reader.adapter.knows_faces and not options.piles
+        search.faces = await find_faces(search, cards, short=cards if expected else ())
     return bool(search.faces)
 
 
@@ -74,6 +81,9 @@ async def for_missing_cards(search: IndexSearch, cards: Cards, options: ReadOpti
     if short:
         search.faces = await find_faces(search, cards, [card for hand in short for card in hand])
     return bool(close)
+
+
+LOOKS = at_the_right_scale, for_one_face, for_jokers, for_missing_cards
 
 
 def _lies_in(card: Detection, hand: Sequence[Detection]) -> bool:

@@ -82,6 +82,8 @@ FACE_SIZE_RANGE = 1.12
 """How many times longer or shorter than the nearest card it may be, before ODD_SIZE_COST applies."""
 NEIGHBOUR_DISTANCE = 1.0
 SAME_CORNER_DISTANCE = 0.11
+INDEX_REACH = 0.18
+"""A joker whose corner is less far above or below a card's index would overlap it."""
 BLANK_CORNER_DISTANCE = 0.2
 """A known card's blank corners are only guessed, so they explain candidates from further off."""
 SAME_FACE_DISTANCE = 0.16
@@ -94,6 +96,8 @@ JOKER_MARK_READ = 0.5
 
 # Assemble
 
+INDEX_MARGINS = 0.36, 0.72
+"""From the middle of an index to the card's side, and to its end."""
 SPAN_SPREAD = 0.12
 SIDEWAYS_SPREAD = 0.09
 TURN_SPREAD = 0.09
@@ -139,6 +143,15 @@ JOKER_PICTURE_MARGIN = 0.12
 LITTLE_CARD_SIZE = 0.85
 LITTLE_CARD_TURN = 0.5
 """An index in that picture is taken for print if it is this much smaller than others, or this many radians askew."""
+
+# Witness: colours here are shares of the paper's
+
+PLAIN_COLOUR, PICTURE_COLOUR = 0.02, 0.05
+"""Pips have less print in a second ink than the one, and a court's picture has more than the other."""
+DISPUTED, OVERRULED = 0.2, 0.7
+"""The belief that goes to the card's face where it disagrees; and where other cards bear the face out."""
+BARE_PAPER, SHADED_PAPER = 0.8, 0.5
+BACK_SYMMETRY = 0.06
 
 # Name
 

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from vision.decks import USUAL, DeckError, DeckShelf, TaughtDeck
-from vision.decks.examples import Example, Lesson
+from vision.decks.examples import Example, PhotoExamples
 from vision.decks.memory import Memory
 from webapp.entry.hand import Hand, hand_to_json
 from webapp.exchange.labelled_hands import confirmed_hands, labelled
@@ -59,14 +59,14 @@ async def _learn(
         memory = Memory(deck := shelf.open(name or USUAL))
         memory.state()
         if passed := new[:-_MOST_AT_ONCE]:
-            memory.add(Lesson(lesson, ()) for lesson, _ in passed)
+            memory.add(PhotoExamples(lesson, ()) for lesson, _ in passed)
         for lesson, hand in new[-_MOST_AT_ONCE:]:
             examples = []
             try:
                 examples = await _examples(scores, owner, hand, deck, opener)
             except (ValueError, ArithmeticError):  # or it would be tried again at every tap
                 logging.getLogger(__name__).exception("nothing was learnt from a hand")
-            memory.add([Lesson(lesson, tuple(examples))])
+            memory.add([PhotoExamples(lesson, tuple(examples))])
 
 
 def _unlearnt(shelf: DeckShelf, prefix: str, hands: list[Hand]) -> dict[str, Hand]:
@@ -91,7 +91,7 @@ async def _examples(scores: Path, owner: dict[str, int], hand: Hand, deck: Taugh
         if jpeg:
             async with opener(jpeg, deck) as (runtime, picture):
                 from vision.decks.adapter import recall_if_sound
-                from vision.decks.lessons import study
+                from vision.decks.extraction import extract_examples
 
-                examples += (await study(runtime, picture, labels, recall_if_sound(deck))).examples
+                examples += (await extract_examples(runtime, picture, labels, recall_if_sound(deck))).examples
     return examples

@@ -13,7 +13,7 @@ from tests.any_input import SEEDED, mangled_data
 from vision import CardReader
 from vision.decks import DeckShelf, png
 from vision.decks.deck_file import MAX_BYTES, DeckFileError, export_deck, import_deck, parse_deck
-from vision.decks.examples import Example, Lesson
+from vision.decks.examples import Example, PhotoExamples
 from vision.decks.memory import Memory
 from vision.shipped import shipped_models
 
@@ -47,7 +47,7 @@ def test_a_taught_deck_moves_with_its_models_and_what_it_has_learnt(tmp_path):
     with (here := DeckShelf(tmp_path / "here")).staging() as files:
         for role in ("finder", "reader"):
             shutil.copy(shipped_models() / f"{role}.onnx", files)
-        Memory(deck := here.keep("Blue", files)).add([Lesson("table-secret/1", (EXAMPLE,))])
+        Memory(deck := here.keep("Blue", files)).add([PhotoExamples("table-secret/1", (EXAMPLE,))])
     file = export_deck(deck)
     assert b"table-secret" not in file
     moved = import_deck(DeckShelf(tmp_path / "there"), parse_deck(file), CardReader)

@@ -8,7 +8,7 @@ import pytest
 from vision.classes import CARDS
 from vision.decks import MOST_DECKS, USUAL, DeckError, DeckShelf, png
 from vision.decks.adapter import recall
-from vision.decks.examples import NO_CARD, SIDES, Example, Lesson
+from vision.decks.examples import NO_CARD, SIDES, Example, PhotoExamples
 from vision.decks.memory import MOST_EXAMPLES, Memory
 
 
@@ -36,18 +36,18 @@ def test_a_format_1_file_opens(deck):
 
 def test_the_size_is_bounded_and_corrections_outlast_easy_hands(deck):
     memory, hand = Memory(deck), (*map(example, (*CARDS, NO_CARD)), example("MAN", kind="face"))
-    memory.add([Lesson("first", (correction := example(checked=True, shade=1),))])
-    memory.add(Lesson(str(number), hand) for number in range(30))
+    memory.add([PhotoExamples("first", (correction := example(checked=True, shade=1),))])
+    memory.add(PhotoExamples(str(number), hand) for number in range(30))
     assert (len(memory.examples()), memory.state().hands) == (MOST_EXAMPLES, 31)
     assert correction in memory.examples()
 
 
 def test_a_photo_is_learnt_once_and_can_be_taken_back(deck):
     memory = Memory(deck)
-    memory.add([Lesson("a", (example("KH"),)), Lesson("b", (example("2S"),))])
+    memory.add([PhotoExamples("a", (example("KH"),)), PhotoExamples("b", (example("2S"),))])
     first = recall(deck)
     assert recall(deck) is first
-    memory.add([Lesson("a", (example("QH"),))])
+    memory.add([PhotoExamples("a", (example("QH"),))])
     assert ([each.card for each in memory.examples()], memory.state().hands) == (["2S", "QH"], 2)
     assert recall(deck) is not first
     memory.remove(["a", "b"])
@@ -55,7 +55,7 @@ def test_a_photo_is_learnt_once_and_can_be_taken_back(deck):
 
 
 def test_forgetting_leaves_no_picture_and_remembers_the_photos(deck):
-    Memory(deck).add([Lesson("t/1", (example(),))])
+    Memory(deck).add([PhotoExamples("t/1", (example(),))])
     Memory(deck).forget()
     assert example().png not in deck.learnt.read_bytes()
     assert (Memory(deck).state().hands, Memory(deck).photos("t/")) == (0, {"t/1"})
@@ -77,7 +77,7 @@ def test_a_newer_file_is_left_alone(deck):
 
 
 def test_teaching_again_keeps_what_was_learnt(deck, tmp_path):
-    Memory(deck).add([Lesson("a", (example(),))])
+    Memory(deck).add([PhotoExamples("a", (example(),))])
     with (shelf := DeckShelf(tmp_path)).staging() as files:
         assert Memory(shelf.keep("ours", files)).examples() == [example()]
 

@@ -53,9 +53,9 @@ class Browser:
         return await asyncio.sleep(0, np.insert(await self._colours.crops(transforms, side), 3, 255, axis=3))
 
 
-def read(pixels, adapter=None, **options):
+def read(pixels, **options):
     runtime = Watched()
-    return run_now(read_cards(runtime, ArrayPicture(pixels), ReadOptions(**options), adapter)), runtime.looks
+    return run_now(read_cards(runtime, ArrayPicture(pixels), ReadOptions(**options))), runtime.looks
 
 
 def test_the_stages_load_nothing_that_a_phone_lacks():
@@ -86,14 +86,3 @@ def test_a_distant_hand_gets_a_closer_look(pixels):
     far = cv2.copyMakeBorder(cv2.resize(pixels, (1000, 750)), 600, 600, 800, 800, cv2.BORDER_REPLICATE)
     reading, looks = read(far)
     assert (sorted(card.card for card in reading.cards), looks > 1) == (sorted(HAND), True)
-
-
-def test_an_adapter_has_the_last_word_on_the_indices(pixels):
-    class OneCard:
-        def revise(self, outputs, crops):
-            return outputs
-
-        async def more(self, picture, cards, options):
-            return list(cards[0].indices)
-
-    assert len(read(pixels, OneCard())[0].cards) == 1

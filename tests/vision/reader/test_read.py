@@ -68,7 +68,7 @@ def test_what_is_turned_down_is_tried_upside_down():
 
 
 def real(output, score, known=0):
-    adapter = SimpleNamespace(revise=lambda rows, _: np.column_stack([rows, [known]]))
+    adapter = SimpleNamespace(revise=lambda role, rows, _: np.column_stack([rows, [known]]))
     reader = IndexReader(Script(output), ArrayPicture(NOISE), adapter)
     return run_now(reader.read_at([Detection(SPINE[0], score=score)]))[0].real
 
@@ -80,7 +80,7 @@ def test_a_faint_find_and_a_joker_need_firmer_readings_unless_they_are_known():
 
 
 def test_an_adapter_can_save_what_the_model_turned_down():
-    [index], _ = read(answer("none"), adapter=SimpleNamespace(revise=lambda rows, pixels: answer("K")[None]))
+    [index], _ = read(answer("none"), adapter=SimpleNamespace(revise=lambda role, rows, pixels: answer("K")[None]))
     assert CARDS[index.names.argmax()] == "KS"
 
 

@@ -9,8 +9,6 @@ from vision.arrays import Floats, as_complex, median
 from vision.reader import tuning
 from vision.reader.detection import Detection
 
-_MARGINS = np.array([[0.36], [0.72]])
-"""From the middle of an index to the card's side and to its end, in index lengths."""
 _FURTHEST = 2.2
 """In diagonals of the card: indices further apart are not compared."""
 _FROM_RIGHT, _TO_RIGHT = np.array([[False], [False], [True], [True]]), np.array([[False], [True], [False], [True]])
@@ -95,5 +93,11 @@ def outlines(indices: Sequence[Detection], cards: Sequence[Sequence[Corner]], pr
     normal = terms * terms.swapaxes(1, 2) + np.diag([0, weak, weak])
     fitted = np.linalg.solve(np.add.reduceat(normal, starts), np.add.reduceat(values, starts))
     spans, sizes = fitted[:, 1:], np.array([indices[corners[0].place].length for corners in cards])[:, None, None]
-    halves = spans / 2 + spans / (np.linalg.norm(spans, axis=2, keepdims=True) + 1e-6) * _MARGINS * sizes
+    halves = (
+        spans / 2
+        + spans
+        / (np.linalg.norm(spans, axis=2, keepdims=True) + 1e-6)
+        * np.array(tuning.INDEX_MARGINS)[:, None]
+        * sizes
+    )
     return np.asarray(fitted[:, :1] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ halves)

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Floats, Pixels, logit, sigmoid, softmax
 from vision.classes import JOKER, RANKS, SUITS
-from vision.decks.descriptors import RANK, SPINE_PIXELS, SUIT, WHOLE, Window, distances, ink_planes, square_frames
+from vision.decks.descriptors import RANK, SUIT, WHOLE, Window, distances, ink_planes, square_frames
 from vision.decks.examples import NO_CARD, Example
 from vision.decks.pixels import pixels_of
 from vision.decks.prototypes import SAME_PRINT, Labels, Prototypes
@@ -92,7 +92,7 @@ class _Batch(NamedTuple):
 def _batch(pixels: Pixels, output: Floats, real: Floats) -> _Batch:
     """Where the model sees no index, it does not say where one lies."""
     shapes = output[:, crops.SHAPE].reshape(-1, 4, 2) * crops.SHAPE_UNITS * real[:, None, None] + crops.USUAL_SHAPE
-    top, bottom, across, _ = (shapes * SPINE_PIXELS).swapaxes(0, 1)
+    top, bottom, across, _ = (shapes * crops.SPINE_PIXELS).swapaxes(0, 1)
     middles, frames = (top + bottom + crops.SIDE - 1) / 2, square_frames(bottom - top, across)
     return _Batch(ink_planes(pixels), middles.astype(np.float32), frames.astype(np.float32), real)
 
@@ -109,7 +109,7 @@ def _gaps(prototypes: Prototypes, window: Window, batch: _Batch, beliefs: Floats
     return gaps
 
 
-class Prints:
+class LearntIndices:
     def __init__(self, examples: Sequence[Example]) -> None:
         ink = ink_planes(pixels_of(examples, "index"))
         kept = _vetted(examples, ink)

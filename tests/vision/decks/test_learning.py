@@ -12,7 +12,7 @@ from tests.odd_deck import LESSONS, UNSEEN, odd_hand
 from vision import CardReader, Photo
 from vision.decks.adapter import LearntDeck
 from vision.decks.examples import NO_CARD, Labelled
-from vision.decks.lessons import study
+from vision.decks.extraction import extract_examples
 from vision.labels import Place
 from vision.options import ReadOptions
 from vision.reader.runtime.pictures import ArrayPicture
@@ -30,7 +30,7 @@ def studied(cards, seed, names=None, moved=(0, 0), left_out=(), placed=True):
     ]
     places = [Place(name, *np.add(point, moved if name == "MAN" else 0)) for name, point in listed]
     labelled = Labelled(Counter(name for name, _ in listed), places if placed else ())
-    return run_now(study(reader().runtime, ArrayPicture(pixels), labelled))
+    return run_now(extract_examples(reader().runtime, ArrayPicture(pixels), labelled))
 
 
 @cache
@@ -75,7 +75,7 @@ def test_a_doubt_that_nobody_answered_teaches_nothing():
     cards = reader().read(Photo(pixels)).cards
     places = [Place(card.card, *np.mean(card.indices[0], 0)) for card in cards]
     unchecked = Labelled(Counter(card.card for card in cards), places, says_checked=True)
-    examples = run_now(study(reader().runtime, ArrayPicture(pixels), unchecked)).examples
+    examples = run_now(extract_examples(reader().runtime, ArrayPicture(pixels), unchecked)).examples
     assert {"4H", "5H", "6H"} <= {each.card for each in examples}
     assert "".join(sure_cards(pixels, examples)).count("?") == sum(card.doubtful for card in cards) > 0
 
@@ -95,7 +95,7 @@ def test_without_places_suits_tell_the_letters_apart():
 def test_places_from_another_photo_teach_nothing():
     places = [Place(card, *point) for card, point in zip(UNSEEN, odd_hand(UNSEEN, 9)[1], strict=True)]
     picture = ArrayPicture(odd_hand(LESSONS[0], 0)[0])
-    assert not run_now(study(reader().runtime, picture, Labelled(Counter(UNSEEN), places))).examples
+    assert not run_now(extract_examples(reader().runtime, picture, Labelled(Counter(UNSEEN), places))).examples
 
 
 @pytest.mark.parametrize("moved", [(0, 0), (0.008, 0.05)], ids=["on the corner", "further down"])
@@ -117,6 +117,8 @@ def test_pointing_at_the_cloth_invents_no_joker():
     pixels, points = odd_hand(LESSONS[0], 0)
     places = [Place("MAN", 0.02, 0.05), *(Place(card, *point) for card, point in zip(LESSONS[0], points, strict=True))]
     done = run_now(
-        study(reader().runtime, ArrayPicture(pixels), Labelled(Counter(each.card for each in places), places))
+        extract_examples(
+            reader().runtime, ArrayPicture(pixels), Labelled(Counter(each.card for each in places), places)
+        )
     )
     assert "MAN" not in sure_cards(odd_hand(UNSEEN, 9)[0], done.examples, len(UNSEEN) + 1)
