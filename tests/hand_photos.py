@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 from PIL import Image
 
+from vision.classes import RANKS
 from vision.training.scenes import layouts
 from vision.training.scenes.assets import Assets
 from vision.training.scenes.composition import compose
@@ -24,6 +25,7 @@ def plain_deck(seed=0, four_indices=False, joker="stacked word"):
     """An invented deck with indices of the usual size, a clear margin and the usual colours."""
     deck = next(filter(_is_plain, (Deck(Rng(f"test deck {seed}/{attempt}"), Assets()) for attempt in count())))
     deck.four_indices = four_indices
+    deck._ranks = {rank: deck._lettering.typed(rank) for rank in RANKS}  # none of the odd shapes that training invents
     deck.joker = Joker(Rng(f"test joker {seed}"), Assets(), deck.width, deck.index_box("AS"), joker)
     return deck
 

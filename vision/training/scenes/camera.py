@@ -28,17 +28,21 @@ def tilted_view(rng: Rng, most_degrees: float, distance: float) -> Floats:
     return view
 
 
-def _light(rng: Rng, size: Size) -> Pixels:
+def _light(rng: Rng, size: Size, sunlit: bool) -> Pixels:
     """The light falling on each pixel, 128 being enough for white paper to look white."""
     small = size[0] // 4, size[1] // 4
     level = np.exp(blotches(rng, (3, 3), small) * rng.uniform(0.02, 0.22))
     level *= rng.choices([rng.uniform(0.65, 1.05), rng.uniform(0.18, 0.65), rng.uniform(1, 1.5)], [6, 3, 1])[0]
     warmth = rng.choice([rng.gauss(0, 0.06), rng.uniform(-0.2, 0.45)])
     light: Floats = level[..., None] * (np.exp(np.array([0.3, -0.2, -1]) * warmth) * rng.arrays.normal(1, 0.025, 3))
-    if rng.odds(0.35):
-        shade: Floats = (blotches(rng, (4, 4), small) > 0.3).astype(np.float32)
-        shade = cv2.GaussianBlur(shade, (0, 0), rng.log_uniform(0.4, 5))
-        light *= 1 - shade[..., None] * rng.uniform(0.2, 0.6) * np.array([1, 1, rng.uniform(0.6, 1)])
+    if sunlit:
+        light *= rng.uniform(1.05, 1.7) / light.mean()
+    if rng.odds(0.8 if sunlit else 0.35):
+        cells = rng.choice([(4, 4), (12, 2), (2, 12), (9, 9)]) if sunlit else (4, 4)  # bars and leaves too
+        shade: Floats = (blotches(rng, cells, small) > 0.3).astype(np.float32)
+        shade = cv2.GaussianBlur(shade, (0, 0), rng.log_uniform(0.4, 1.5 if sunlit else 5))
+        depth = rng.uniform(0.45, 0.8) if sunlit else rng.uniform(0.2, 0.6)
+        light *= 1 - shade[..., None] * depth * np.array([1, 1, rng.uniform(0.6, 1)])
     levels: Pixels = np.clip(light * 128, 0, 255).astype(np.uint8)
     return cv2.resize(levels, size)
 
@@ -57,6 +61,14 @@ def _shake(rng: Rng, picture: Pixels, length: float) -> Pixels:
     return cv2.filter2D(picture, -1, kernel)
 
 
+def _defocused(rng: Rng, picture: Pixels, index_pixels: float) -> Pixels:
+    """Shallow focus: sharp on one side, and spread over a disc on the other."""
+    side = round(index_pixels * rng.uniform(0.035, 0.075)) * 2 + 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)).astype(np.float32)
+    share = np.clip(blotches(rng, (2, 2), (picture.shape[1], picture.shape[0])) + 0.7, 0, 1)
+    return cv2.blendLinear(cv2.filter2D(picture, -1, disc / disc.sum()), picture, share, 1 - share)
+
+
 def _forwarded(rng: Rng, picture: Pixels, index_pixels: float) -> Pixels:
     """Shrunk and compressed, as by a chat app. A far corner of the carpet keeps as little detail."""
     zoom = min(rng.uniform(17, 32) / index_pixels, 1)
@@ -72,14 +84,18 @@ def greyscale(picture: Pixels) -> Pixels:
 def photograph(rng: Rng, scene: Pixels, index_pixels: float) -> Pixels:
     """Blur is bounded by the height of an index, so that labels stay legible."""
     height, width = scene.shape[:2]
-    picture = cv2.multiply(scene, _light(rng, (width, height)), scale=1 / 128)
-    hurried = rng.odds(0.15)  # a careless photo has its faults together
+    hurried, sunlit = rng.odds(0.15), rng.odds(0.13)  # a careless photo has its faults together
+    if sunlit:  # white paper bleeds into the ink
+        scene = cv2.addWeighted(scene, 0.8, cv2.blur(scene, (9, 9)), rng.uniform(0.2, 0.35), rng.uniform(0, 25))
+    picture = cv2.multiply(scene, _light(rng, (width, height), sunlit), scale=1 / 128)
     if rng.odds(0.6 if hurried else 0.22):
         picture = _glare(rng, picture)
     if hurried:
         picture = cv2.convertScaleAbs(picture, alpha=rng.uniform(0.55, 1))
     if rng.odds(0.7 if hurried else 0.12):
         picture = _shake(rng, picture, index_pixels * rng.uniform(0.04, 0.15 if hurried else 0.11))
+    elif rng.odds(0.15):
+        picture = _defocused(rng, picture, index_pixels)
     picture = cv2.GaussianBlur(picture, (0, 0), max(0.3, index_pixels * rng.log_uniform(0.005, 0.034)))
     grain = rng.arrays.standard_normal((height // 2, width // 2, 3), np.float32)
     grain *= rng.log_uniform(2 if hurried else 0.5, 7)

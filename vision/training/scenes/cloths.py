@@ -1,4 +1,4 @@
-"""What cards lie on and among: cloth, wood, carpet, print, keyboards, coins and chips."""
+"""What cards lie on and among: cloth, wood, carpet, print, keyboards, coins and clutter."""
 
 import math
 from functools import lru_cache
@@ -10,7 +10,7 @@ from PIL import Image
 
 from vision.arrays import Floats, Pixels
 from vision.training.scenes.assets import Assets
-from vision.training.scenes.glyphs import star_mask
+from vision.training.scenes.glyphs import star_mask, typeset
 from vision.training.scenes.rng import Rng
 
 Size = tuple[int, int]
@@ -114,6 +114,24 @@ def _scatter_counters(rng: Rng, cloth: Pixels) -> None:
         cv2.putText(cloth, value, (x - radius // 2, y + radius // 4), 3, radius / 45, rng.colour(0, 120), 2)
 
 
+def _scatter_things(rng: Rng, assets: Assets, cloth: Pixels) -> None:
+    """Whatever else is on a table: packets, notes, phones and ornaments, some with large type on them."""
+    page = Image.fromarray(cloth)
+    for _ in range(rng.randint(2, 7)):
+        size = rng.randint(50, 240), rng.randint(20, 160)
+        thing = Image.fromarray(_plain(rng, size)).convert("RGBA")
+        if assets.clip_art and rng.odds(0.4):
+            with Image.open(rng.choice(assets.clip_art)) as art:
+                thing = art.convert("RGBA").resize((size[0], size[0]))
+        elif rng.odds(0.8):
+            words = Image.fromarray(typeset(rng.choice(WORDS), rng.choice(assets.fonts) if assets.fonts else None))
+            words = words.resize((size[0] - 12, min(size[1] - 8, size[0] // 3)))
+            thing.paste(rng.choice([rng.colour(), rng.colour(0, 60), (200, 30, 30)]), (6, 4), words)
+        thing = thing.rotate(rng.uniform(0, 360), Image.Resampling.BILINEAR, expand=True)
+        page.paste(thing, (rng.randrange(page.width) - 80, rng.randrange(page.height) - 80), thing)
+    cloth[:] = np.asarray(page)
+
+
 def _scribble(rng: Rng, cloth: Pixels) -> None:
     """Handwriting, threads and creases."""
     ink = rng.colour(0, 90) if rng.odds(0.6) else rng.colour()
@@ -130,6 +148,8 @@ def cloth(rng: Rng, assets: Assets, size: Size) -> Pixels:
         cv2.copyTo(_surface(rng, assets, size), beyond_the_edge, surface)
     if rng.odds(0.15):
         _scatter_counters(rng, surface)
+    if rng.odds(0.2):
+        _scatter_things(rng, assets, surface)
     if rng.odds(0.15):
         _scribble(rng, surface)
     weave = rng.choice([(200, 200), (200, 5), (5, 200), (60, 60), (130, 130), (30, 120)])

@@ -18,6 +18,9 @@ from vision.training.scenes.rng import Rng
 TILE = 512
 FACES = (*CARDS, BACK, *(letter + suit for letter in dict.fromkeys(FOREIGN_RANKS) for suit in SUITS))
 _FOREIGN_SHARE = 0.1
+_SHORTEST_CARD = 95
+_DEALT = (*CARDS, *("Q" + suit for suit in SUITS))
+"""Queens twice as often, since they take the most shapes."""
 LABEL = np.dtype(
     [
         ("owner", "u2"),  # shared by the indices of one physical card
@@ -105,6 +108,27 @@ def _lay(rng: Rng, scene: Pixels, owners: Pixels, laid: Laid, number: int, shado
     owners[top:bottom, left:right][alpha > 127] = number
 
 
+def _hold(rng: Rng, scene: Pixels, owners: Pixels, laid: Laid, fingers: int) -> None:
+    """A thumb, or fingers side by side, reaching onto the card from any side."""
+    skin = np.array([1, rng.uniform(0.66, 0.84), rng.uniform(0.5, 0.72)]) * rng.uniform(110, 245)
+    hand = laid.place @ move(rng.uniform(0, laid.deck.width), rng.uniform(0.1, 0.95), rng.uniform(0, 2 * np.pi))
+    width = rng.uniform(0.17, 0.28)
+    pixels = width * np.linalg.norm(laid.outline[3] - laid.outline[0])
+    painted, mask = scene.copy(), np.zeros(owners.shape, np.uint8)
+    for x in np.arange(fingers) * width * 1.05:
+        y = rng.uniform(0, 0.2)
+        tip, nail, root = project(hand, np.array([(x, y), (x, y + 0.07), (x * 0.9, 1.2)])).astype(int).tolist()
+        cv2.line(mask, tip, root, (255,), max(round(pixels * 0.95), 1))
+        for across in np.linspace(1, 0.2, 6):  # darker towards its sides
+            cv2.line(painted, tip, root, (skin * (1 - 0.4 * across**3)).tolist(), max(round(pixels * across), 1))
+        polish = rng.choice([skin * 0.6 + (95, 80, 80)] * 4 + [np.array([170, 25, 40])])
+        cv2.line(painted, tip, nail, polish.tolist(), max(round(pixels * 0.55), 1))
+    shade = cv2.convertScaleAbs(cv2.blur(mask, (15, 15)), alpha=-rng.uniform(0.1, 0.6), beta=255)
+    cv2.multiply(scene, cv2.merge([shade] * 3), scene, scale=1 / 255)
+    cv2.copyTo(cv2.blur(painted, (3, 3)), mask, scene)
+    owners[mask > 0] = 0
+
+
 def _share_seen(owners: Pixels, number: int, points: Floats) -> float:
     shown = cv2.remap(owners, points[None].astype(np.float32), None, cv2.INTER_NEAREST)
     return np.count_nonzero(shown == number) / len(points)
@@ -132,11 +156,13 @@ def _labels(owners: Pixels, laid: Laid, number: int) -> list[tuple[object, ...]]
     return labels
 
 
-def compose(rng: Rng, scene: Pixels, cards: Sequence[Laid]) -> Floats:
+def compose(rng: Rng, scene: Pixels, cards: Sequence[Laid], hands: int = 0) -> Floats:
     """Lay the cards on `scene`, in place, and return a LABEL for each index that shows at all."""
     owners, shadow = np.zeros(scene.shape[:2], np.uint16), rng.log_uniform(0.06, 0.6)
     for number, laid in enumerate(cards, 1):
         _lay(rng, scene, owners, laid, number, shadow)
+    for laid in rng.sample(cards, min(hands, len(cards))):
+        _hold(rng, scene, owners, laid, rng.choice([1, 1, 1, 4]))
     return np.array([label for n, laid in enumerate(cards, 1) for label in _labels(owners, laid, n)], LABEL)
 
 
@@ -155,16 +181,17 @@ def training_tile(rng: Rng, assets: Assets) -> tuple[Pixels, Floats]:
 def deck_tile(rng: Rng, deck: Deck, assets: Assets, foreign_share: float = 0) -> tuple[Pixels, Floats]:
     """Teaching leaves foreign letters out, since they may be the very ones that it is giving a meaning to."""
     index_pixels = rng.log_uniform(*rng.choices([(22, 29), (29, 56), (56, 84)], [25, 62, 13])[0])
+    index_pixels = max(index_pixels, deck.index_height * _SHORTEST_CARD)
     zoom = index_pixels / deck.index_height
     reach = TILE * 0.7 / zoom
     distance = rng.uniform(2.2, 5) * max(reach, 1.5)
     view = move(TILE / 2, TILE / 2, zoom=zoom) @ camera.tilted_view(rng, 60, distance)
-    cards, card, back_share = [], JOKER, rng.choice([0.02, 0.02, 0.15])
+    cards, card, back_share = [], JOKER, rng.choice([0.02, 0.04, 0.3])
     for place in layouts.crowded_table(rng, deck, reach) if rng.odds(0.97) else []:
         if not rng.odds(0.12):
-            kinds = [rng.choice(CARDS), JOKER, BACK, rng.choice(FOREIGN_RANKS) + rng.choice(SUITS)]
+            kinds = [rng.choice(_DEALT), JOKER, BACK, rng.choice(FOREIGN_RANKS) + rng.choice(SUITS)]
             card = rng.choices(kinds, [0.94, deck.joker_share, back_share, foreign_share])[0]
         cards.append(Laid(deck, card, view @ place))
     scene = cloths.cloth(rng, assets, (TILE, TILE))
-    labels = compose(rng, scene, [laid for laid in cards if _in_tile(laid)])
+    labels = compose(rng, scene, [laid for laid in cards if _in_tile(laid)], hands=rng.choice([0, 0, 0, 0, 0, 1, 2]))
     return camera.photograph(rng, scene, index_pixels), labels

@@ -55,17 +55,35 @@ class Lettering:
         second = cv2.resize(second, (round(second.shape[1] * pick(0.5, 1)), height), interpolation=cv2.INTER_AREA)
         return np.hstack([first, np.pad(second, ((len(first) - height, 0), (self._rng.randint(0, 8), 0)))])
 
-    def rank(self, rank: str) -> Pixels:
-        stroked = self._rng.odds(self._stroked_share) or (rank == "10" and self._rng.odds(0.3))
-        if stroked and rank in RANKS:
-            return trimmed(self._pen.draw(rank, self._aspect))
-        mask = self._abbreviation(rank) if len(rank) == 2 and rank[1].islower() else self.letter(rank)
-        mask = cv2.dilate(np.pad(mask, 4), np.ones((self._extra_weight,) * 2, np.uint8))
-        mask = trimmed(mask)
+    def _adapted(self, rank: str) -> Pixels:
+        """Card makers build a Q from an O and a bar, and a 10 from an I and an O."""
+        rng, ring = self._rng, self.letter("O")
+        height, width = ring.shape
+        if rank == "10":
+            stem = cv2.resize(self.letter(rng.choice("Il")), (round(width * rng.uniform(0.2, 0.45)), height))
+            return np.hstack([stem, np.pad(ring, ((0, 0), (rng.randint(2, 20), 0)))])
+        ring, level = np.pad(ring, 30), 30 + height * rng.uniform(0.58, 0.82)
+        left, right = 30 + width * rng.uniform(-0.2, 0.08), 30 + width * rng.uniform(1.05, 1.25)
+        ends = np.array([(left, level), (right, level + rng.uniform(-2, 8))], np.int32)
+        return trimmed(cv2.polylines(ring, [ends], False, (255,), rng.randint(5, 13)))
+
+    def _fitted(self, rank: str, mask: Pixels) -> Pixels:
+        mask = trimmed(cv2.dilate(np.pad(mask, 4), np.ones((self._extra_weight,) * 2, np.uint8)))
         height, width = mask.shape
         wide = len(rank) > 1 or rank in "AKQ" or (rank not in RANKS and self._rng.odds(0.5))
         widest = self._aspect * self._rng.uniform(1.1, 1.45) if wide else self._aspect
         return cv2.resize(mask, (round(min(width * 1.1, height * widest)), height), interpolation=cv2.INTER_AREA)
+
+    def typed(self, rank: str) -> Pixels:
+        return self._fitted(rank, self._abbreviation(rank) if rank[1:].islower() else self.letter(rank))
+
+    def rank(self, rank: str) -> Pixels:
+        stroked = self._rng.odds(self._stroked_share) or (rank == "10" and self._rng.odds(0.3))
+        if stroked and rank in RANKS:
+            return trimmed(self._pen.draw(rank, self._aspect))
+        if rank in ("Q", "10") and self._rng.odds(0.25):
+            return self._fitted(rank, self._adapted(rank))
+        return self.typed(rank)
 
 
 def _mirrored(right_half: Stroke) -> Stroke:

@@ -39,15 +39,16 @@ class Deck:
         self.paper = tuple(np.clip(pick(225, 252) - np.array([0, 0.35, 1]) * pick(-6, 26), 0, 255))
         if rng.odds(0.05):  # yellowed with age, or gold foil
             self.paper = tuple(pick(205, 245) - np.array([0, pick(0.25, 0.45), 1]) * pick(30, 110))
-        self._jumbo = rng.odds(0.15)
-        self.index_height = pick(0.24, 0.33) if self._jumbo else pick(0.125, 0.24)
+        self.index_height = pick(*rng.choices([(0.125, 0.24), (0.24, 0.33), (0.33, 0.47)], [76, 14, 10])[0])
+        self._jumbo = self.index_height > 0.24
+        self._bare = self.index_height > 0.3 and rng.odds(0.5)  # nothing but indices, for poor eyes
         self._rank_height = self.index_height * (pick(0.47, 0.59) if rng.odds(0.7) else pick(0.42, 0.65))
         self._suit_height = max(self.index_height * pick(0.84, 0.98) - self._rank_height, self.index_height * 0.27)
         self._suit_aspect = pick(0.68, 1.1)
         self._suit_widths = {"S": pick(0.8, 1.02), "H": pick(0.9, 1.05), "D": pick(0.78, 1), "C": pick(0.95, 1.08)}
         self._top = pick(0.018, 0.06)
         self._half_width = self._rank_height * 0.36
-        self._column = self._half_width + pick(0.01, 0.055)
+        self._column = self._half_width + pick(0.01, 0.07 if self._jumbo else 0.055)
         self._lettering = Lettering(rng, assets)
         black = (round(pick(5, 50)),) * 3
         self._inks: dict[str, Colour] = dict.fromkeys("SC", black)
@@ -68,7 +69,7 @@ class Deck:
         )
         self.joker = Joker(rng, assets, self.width, self._index)
         self.joker_share = rng.choice([0.04, 0.25]) if self.joker.has_index else 0.3
-        self._back: Pixels | None = None
+        self._backs: dict[int, Pixels] = {}
 
     def index_box(self, card: str) -> IndexBox:
         return self.joker.index_box if card == JOKER else self._index
@@ -84,11 +85,13 @@ class Deck:
         if card == JOKER:
             return self.joker.face(height)
         if card == BACK:
-            if self._back is None:
-                self._back = backs.back(self._rng, self._assets, self.width)
-            return resized(self._back, (round(self.width * height), height))
+            pack = self._rng.randrange(3)  # each pack has its own
+            if pack not in self._backs:
+                self._backs[pack] = backs.back(self._rng, self._assets, self.width)
+            return resized(self._backs[pack], (round(self.width * height), height))
         blank = Blank(self.width, height)
-        self._print_middle(blank, card)
+        if not self._bare:
+            self._print_middle(blank, card)
         for _ in range(2):
             for x in (self._column, self.width - self._column)[: 1 + self.four_indices]:
                 self._print_index(blank, card, x)

@@ -57,9 +57,15 @@ class Pen:
         return [(x, y), (x, y + direction * self._serif * 0.7)] if self._rng.odds(0.8) else []
 
     def _ace(self) -> list[Stroke]:
-        bar, apex = self._rng.uniform(0.6, 0.76), self._rng.choice([0, 0, 0.06])
-        legs = [(0.05, 1.0), (0.5 - apex, 0.0), (0.5 + apex, 0.0), (0.95, 1.0)]
-        return [legs, [(0.5 - bar * 0.45, bar), (0.5 + bar * 0.45, bar)], *self._feet((0.05, 1), (0.95, 1))]
+        pick, feet = self._rng.uniform, self._feet((0.05, 1), (0.95, 1))
+        bar, apex = pick(0.58, 0.78), self._rng.choice([0, 0, 0.06, pick(0.06, 0.22)])
+        if self._rng.odds(0.08):  # an arch
+            arch = self._arc((0.5, 0.33), (0.45, 0.33), 180, 360)
+            return [[(0.05, 1), *arch, (0.95, 1)], [(0.05, bar - 0.08), (0.95, bar - 0.08)], *feet]
+        legs, reach = [(0.05, 1.0), (0.5 - apex, 0.0), (0.5 + apex, 0.0), (0.95, 1.0)], apex + bar * (0.45 - apex)
+        cap = [(pick(0.1, 0.3), 0.0), (self._rng.choice([0.5, 0.75]), 0.0)] if self._rng.odds(0.2) else []
+        dip = pick(0.06, 0.14) if self._rng.odds(0.08) else 0
+        return [legs, cap, [(0.5 - reach, bar), (0.5, bar + dip), (0.5 + reach, bar)], *feet]
 
     def _two(self) -> list[Stroke]:
         pick = self._rng.uniform
@@ -119,25 +125,35 @@ class Pen:
         return [[(1 - x, 1 - y) for x, y in stroke] for stroke in self._six()]
 
     def _ten(self) -> list[Stroke]:
-        left = self._rng.uniform(0.3, 0.45) + self._stem / 120
-        flag = [(0.0, 0.0), (-0.16, 0.14)] if self._rng.odds(0.2) else []
-        radius = self._rng.uniform(0.3, 0.42)
-        serifs = [[(-0.13, y), (0.13, y)] for y in ([1.0] if flag else [0.0, 1.0])] if self._rng.odds(0.15) else []
-        return [[(0, 0), (0, 1)], flag, *serifs, self._arc((left + radius, 0.5), (radius, 0.5))]
+        pick = self._rng.uniform
+        left, radius = pick(0.14, 0.45) + self._stem / 120, pick(0.22, 0.48)
+        flag = [(0.0, 0.0), (-pick(0.1, 0.24), pick(0.03, 0.22))] if self._rng.odds(0.25) else []
+        serifs = [[(-0.13, y), (0.13, y)] for y in ([1.0] if flag else [0.0, 1.0])] if self._rng.odds(0.25) else []
+        half = pick(0.38, 0.5) if self._rng.odds(0.08) else 0.5
+        return [[(0, 0), (0, 1)], flag, *serifs, self._arc((left + radius, 0.5), (radius, half))]
 
     def _jack(self) -> list[Stroke]:
-        stem, hook = self._rng.uniform(0.6, 0.85), self._rng.uniform(0.18, 0.3)
-        bar = self._rng.uniform(0.2, 0.42)
-        sweep = self._rng.uniform(155, 200)
-        if self._rng.odds(0.12):  # the hook stops early, as in many sans-serifs
-            sweep = self._rng.uniform(110, 140)
+        pick = self._rng.uniform
+        stem, hook, bar = pick(0.55, 0.9), pick(0.14, 0.32), pick(0.2, 0.42)
+        # The hook stops early in many sans-serifs, and curls back in old-style faces.
+        sweep = self._rng.choices([pick(155, 200), pick(100, 140), pick(200, 260)], [70, 15, 15])[0]
         tail = self._arc((stem / 2, 1 - hook), (stem / 2, hook), 0, sweep)
-        return [[(stem, 0), *tail], [(stem - bar, 0), (stem + min(bar, 0.3), 0)] if self._serif else []]
+        ball = self._arc((tail[-1][0] + 0.05, tail[-1][1]), (0.07, 0.04)) if self._rng.odds(0.15) else []
+        top = [(stem - bar, 0.0), (stem + min(bar, 0.3), 0.0)] if self._serif else []
+        return [[(stem, 0), *tail], ball, [(pick(0, 0.35), 0), (stem, 0)] if self._rng.odds(0.12) else top]
 
     def _queen(self) -> list[Stroke]:
         pick = self._rng.uniform
+        level, wave, foot = pick(0.56, 0.86), self._rng.choice([0, 0, pick(0, 0.25)]), pick(0.8, 0.9)
+        if self._rng.odds(0.4):  # an O with a bar, which is much like a nine
+            left, right, end = self._rng.choice([0, -pick(0.05, 0.3)]), pick(1.1, 1.35), level + pick(-0.03, 0.1)
+            bar = curve((left, level), (0.35, level - wave), (0.7, end + wave), (right, end))
+            return [self._arc((0.5, 0.5), (0.5, 0.5)), bar]
+        if self._rng.odds(0.12):  # a short bowl that stands on its tail
+            tail = curve((pick(-0.1, 0.3), pick(foot, 1)), (0.5, foot - wave), (0.7, 1 + wave), (1.1, pick(0.9, 1)))
+            return [self._arc((0.5, foot / 2), (0.5, foot / 2)), tail]
         tail = self._rng.choice([
-            [(pick(0.4, 0.6), pick(0.6, 0.75)), (pick(0.95, 1.15), pick(1, 1.1))],
+            [(pick(0.3, 0.6), pick(0.5, 0.78)), (pick(0.95, 1.2), pick(0.92, 1.1))],
             curve((pick(-0.15, 0.1), pick(0.7, 0.8)), (0.7, pick(0.45, 0.65)), (0.6, 1.1), (1.15, pick(0.95, 1.08))),
             curve((0.1, 0.82), (0.6, 0.5), (0.65, 1.25), (1.1, 1.1)),
             curve((0.45, pick(0.8, 1)), (0.55, 1.2), (1.05, 1.12)),
