@@ -1,7 +1,6 @@
 """A whole deck's cut-out cards: checked together, and stored as pictures and JSON."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from vision.reader.photo.files import open_photo
 from vision.training.cutting.contact_sheet import contact_sheet
 from vision.training.cutting.faults import PHOTO_NAMES, Fault, TeachError
 from vision.training.cutting.index_places import IndexPlace, place_from_models
-from vision.training.cutting.rank_shapes import odd_ranks, own_place, rank_shapes, shared_place
-from vision.training.cutting.suit_photos import CutOut, cut_with_doubts, located
+from vision.training.cutting.rank_shapes import odd_ranks, own_place, rank_shape, shared_place
+from vision.training.cutting.suit_photos import CutOut, cut_with_doubts
 
 _SIDE_FILES = (".aae", ".json", ".xmp", ".mov", ".mp4", ".txt")
 """What phones and galleries put beside a photo, under the same name."""
@@ -40,11 +39,11 @@ def _photos_in(folder: Path) -> dict[str, list[Path]]:
     return {suit: [path for path, stem in stems.items() if stem + "s" == suit] for suit in PHOTO_NAMES}
 
 
-def _cut_photos(folder: Path, photos: Mapping[str, list[Path]], trust_order: bool) -> dict[str, list[CutOut]]:
+def _cut_photos(folder: Path, trust_order: bool) -> dict[str, list[CutOut]]:
     """Every photo is tried, so that all the faults are told at once."""
     cuts: dict[str, list[CutOut]] = {}
     faults: list[Fault] = []
-    for suit, paths in photos.items():
+    for suit, paths in _photos_in(folder).items():
         if len(paths) > 1:
             faults.append(Fault("two_photos", {"photo": str(paths[0]), "other": str(paths[1]), "suit": suit}))
         elif paths:
@@ -73,19 +72,17 @@ def _joker(cut: CutOut, usual: IndexPlace) -> TaughtCard | None:
 
 def cut_deck(folder: Path, trust_order: bool = False) -> list[TaughtCard]:
     """The cards in a folder of suit photos. Raises `TeachError`."""
-    photos = _photos_in(folder)
-    cuts = _cut_photos(folder, photos, trust_order)
+    cuts = _cut_photos(folder, trust_order)
     jokers = cuts.pop(_JOKERS, [])
     suited = [cut for suit in cuts.values() for cut in suit]
     place = shared_place(suited)
     cards = [TaughtCard(cut.card, cut.face, own_place(cut, place)) for cut in suited]
-    shapes = [rank_shapes(cuts[suit], suit, str(photos[suit][0]), place) for suit in cuts]
-    faults = [] if trust_order else odd_ranks(shapes)
+    faults = [] if trust_order else odd_ranks([[rank_shape(cut, place) for cut in suit] for suit in cuts.values()])
     for cut in jokers:
         if joker := _joker(cut, place):
             cards.append(joker)
         else:
-            faults.append(Fault("blank_joker", located(cut, _JOKERS, str(photos[_JOKERS][0]))))
+            faults.append(Fault("blank_joker", cut.where))
     if faults:
         raise TeachError(faults)
     return cards

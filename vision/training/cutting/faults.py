@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 PHOTO_NAMES = ("spades", "hearts", "diamonds", "clubs", "jokers")
 """In the order of the suits. The last is optional."""
+Values = dict[str, int | str]
 
 _ADVICE = {
     "no_folder": "{folder}: not a folder that can be read.",
@@ -44,7 +45,7 @@ _ADVICE = {
 @dataclass(frozen=True)
 class Fault:
     code: str
-    values: dict[str, int | str] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
 
     @property
     def is_doubt(self) -> bool:

@@ -1,10 +1,8 @@
 """Checks that a suit lies from ace to king, without holding a deck's foreign letters against it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import cv2
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from vision.arrays import Floats, Pixels
 from vision.classes import RANKS, SUITS
@@ -13,7 +11,6 @@ from vision.training.cutting.faces import ink_of
 _SURE, _RULED_OUT = 0.9, 0.05
 _NUMBERS, _LETTERS = set(range(1, 10)), {0, 10, 11, 12}
 _RED = [suit in "HD" for suit in SUITS]
-_CLEAR_GAIN = 0.12
 
 
 def _table(probabilities: Floats) -> Floats:
@@ -76,21 +73,3 @@ def other_suits(probabilities: Floats, suit: int) -> dict[int, int]:
 def ordinary_cards(probabilities: Floats) -> dict[int, int]:
     """Each card that is plainly no joker, with its class."""
     return {int(at): int(card) for at, card in np.argwhere(probabilities[:, :-1] > _SURE)}
-
-
-def _likeness(rank: Floats, other: Floats) -> float:
-    return float(cv2.matchTemplate(np.pad(rank, 4), other, cv2.TM_CCOEFF_NORMED).max())
-
-
-def unlike_the_rest(ranks: Sequence[Sequence[Floats]]) -> Iterator[tuple[int, int, int]]:
-    """Compare the ink of each suit's ranks with the other suits', which works in any script.
-
-    Yields a suit, a place in it, and the place at which the other suits have that rank.
-    """
-    for suit, own in enumerate(ranks):
-        others = [each for at, each in enumerate(ranks) if at != suit]
-        likeness = np.median([[[_likeness(a, b) for b in other] for a in own] for other in others], 0)
-        for place, rank in zip(*linear_sum_assignment(likeness, maximize=True), strict=True):
-            if likeness[place, rank] > max(likeness[place, place] + _CLEAR_GAIN, 0.75):
-                yield suit, int(place), int(rank)
-                break

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from vision.arrays import Floats
 from vision.classes import RANKS
-from vision.training.cutting.faults import Fault, TeachError
+from vision.training.cutting.faults import Fault, TeachError, Values
 from vision.training.cutting.index_places import IndexPlace, place_from_ink, place_from_models
-from vision.training.cutting.order import unlike_the_rest
-from vision.training.cutting.suit_photos import CutOut, located
+from vision.training.cutting.suit_photos import CutOut
 
 _MOST_STRAY = 0.025
+_CLEAR_GAIN, _ALIKE = 0.12, 0.75
 
 
 @dataclass(frozen=True)
 class RankShape:
     ink: Floats
-    where: dict[str, int | str]
+    where: Values
 
 
 def shared_place(cuts: Sequence[CutOut]) -> IndexPlace:
@@ -38,21 +40,26 @@ def own_place(cut: CutOut, usual: IndexPlace) -> IndexPlace:
     return usual
 
 
-def _rank_ink(cut: CutOut, place: IndexPlace) -> Floats:
+def rank_shape(cut: CutOut, usual: IndexPlace) -> RankShape:
+    place = own_place(cut, usual)
     ink = cv2.resize(place.ink(cut.face, place.split), (24, 28), interpolation=cv2.INTER_AREA)
-    return cv2.GaussianBlur(ink, (3, 3), 0)
+    return RankShape(cv2.GaussianBlur(ink, (3, 3), 0), cut.where)
 
 
-def rank_shapes(cuts: Sequence[CutOut], suit: str, photo: str, usual: IndexPlace) -> list[RankShape]:
-    return [RankShape(_rank_ink(cut, own_place(cut, usual)), located(cut, suit, photo)) for cut in cuts]
+def _likeness(rank: RankShape, other: RankShape) -> float:
+    return float(cv2.matchTemplate(np.pad(rank.ink, 4), other.ink, cv2.TM_CCOEFF_NORMED).max())
 
 
 def odd_ranks(suits: Sequence[Sequence[RankShape]]) -> list[Fault]:
     """Where only two suits disagree, both are named, and only about letters: one suit is a poor judge of digits."""
-    if len(suits) < 2:
-        return []
-    return [
-        Fault("unlike_other_suits", suits[suit][at].where | {"rank": RANKS[at], "seen": RANKS[rank]})
-        for suit, at, rank in unlike_the_rest([[shape.ink for shape in suit] for suit in suits])
-        if len(suits) > 2 or RANKS[at].isalpha() or RANKS[rank].isalpha()
-    ]
+    faults = []
+    for own in suits if len(suits) > 1 else ():
+        others = [other for other in suits if other is not own]
+        likeness = np.median([[[_likeness(a, b) for b in other] for a in own] for other in others], 0)
+        faults += [
+            Fault("unlike_other_suits", own[at].where | {"rank": RANKS[at], "seen": RANKS[rank]})
+            for at, rank in zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
+            if likeness[at, rank] > max(likeness[at, at] + _CLEAR_GAIN, _ALIKE)
+            and (len(suits) > 2 or RANKS[at].isalpha() or RANKS[rank].isalpha())
+        ][:1]
+    return faults

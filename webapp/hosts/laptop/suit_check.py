@@ -10,7 +10,7 @@ from vision import Photo, decode_photo
 from vision.classes import JOKER
 from vision.training.cutting.contact_sheet import contact_sheet
 from vision.training.cutting.faults import PHOTO_NAMES, Fault
-from vision.training.cutting.rank_shapes import RankShape, odd_ranks, rank_shapes, shared_place
+from vision.training.cutting.rank_shapes import RankShape, odd_ranks, rank_shape, shared_place
 from vision.training.cutting.suit_photos import cut_with_doubts
 from webapp.hosts.laptop.photo_queue import bare_jpeg
 
@@ -37,7 +37,8 @@ class CheckedSuit:
 def _cut(jpeg: bytes, suit: str) -> CutSuit:
     cuts, doubts = cut_with_doubts(decode_photo(jpeg, suit), suit)
     sheet = contact_sheet([(cut.card if cut.card == JOKER else cut.card[:-1], cut.face) for cut in cuts], columns=7)
-    shapes = [] if suit == _JOKERS else rank_shapes(cuts, suit, suit, shared_place(cuts))
+    place = None if suit == _JOKERS else shared_place(cuts)
+    shapes = [rank_shape(cut, place) for cut in cuts] if place else []
     return CutSuit(bare_jpeg(sheet, 80), doubts, shapes)
 
 
