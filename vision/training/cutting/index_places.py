@@ -19,8 +19,7 @@ from vision.shipped import shipped_models
 from vision.training.cutting.faces import HEIGHT, ink_of
 
 _MARGIN, _CARD_PIXELS = 60, 150
-_LEAST_FOUND = 16
-_INKED = 0.3
+_LEAST_FOUND = 8
 _USUAL_SPLIT = 0.55
 
 
@@ -91,29 +90,3 @@ def place_from_models(indices: Sequence[Detection], least: int = _LEAST_FOUND) -
         return None
     (x, top), (bottom_x, bottom) = np.median([index.spine for index in real], 0).tolist()
     return IndexPlace((x + bottom_x) / 2, top, bottom, bool(np.mean([index.right for index in real]) > 0.25))
-
-
-def _corner_marks(face: Pixels) -> tuple[float, float, float] | None:
-    """The x, top and bottom of the marks stacked in the top left corner."""
-    corner = (ink_of(face[: round(0.45 * HEIGHT), : round(0.24 * HEIGHT)]) > _INKED).astype(np.uint8)
-    left, top, width, height, inked = cv2.connectedComponentsWithStats(corner)[2][1:].T / HEIGHT
-    # Frames and the card's own pips run out of the corner; specks are too small.
-    marks = (left + width < 0.235) & (top + height < 0.445) & (inked * HEIGHT > 25) & (height < 0.25)
-    if not marks.any():
-        return None
-    first = np.flatnonzero(marks)[(left + top)[marks].argmin()]
-    x, end = left[first] + width[first] / 2, top[first] + height[first]
-    for at in sorted(np.flatnonzero(marks), key=lambda at: top[at]):
-        if left[at] <= x <= left[at] + width[at] and top[at] < end + 0.05:
-            end = max(end, top[at] + height[at])
-    return (x, top[first], end) if top[first] < 0.13 and end - top[first] > 0.07 else None
-
-
-def place_from_ink(faces: Sequence[Pixels]) -> IndexPlace | None:
-    """For a deck that the models do not know at all. `faces` are low cards, whose corners hold nothing else."""
-    ends = [end for face in faces for end in (face, face[::-1, ::-1])]
-    left, right = ([marks for end in ends if (marks := _corner_marks(end[:, ::way]))] for way in (1, -1))
-    if len(left) < len(ends) / 2:
-        return None
-    x, top, bottom = np.median(left, 0).tolist()
-    return IndexPlace(x, top, bottom, len(right) >= len(ends) / 2)

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from vision.arrays import Floats
 from vision.classes import RANKS
 from vision.training.cutting.faults import Fault, TeachError, Values
-from vision.training.cutting.index_places import IndexPlace, place_from_ink, place_from_models
+from vision.training.cutting.index_places import IndexPlace, place_from_models
 from vision.training.cutting.suit_photos import CutOut
 
 _MOST_STRAY = 0.025
@@ -26,7 +26,6 @@ class RankShape:
 def shared_place(cuts: Sequence[CutOut]) -> IndexPlace:
     """Where these cards have their index. Raises `TeachError`."""
     place = place_from_models([index for cut in cuts for index in cut.indices])
-    place = place or place_from_ink([cut.face for cut in cuts if cut.card[:-1] in RANKS[:3]])
     if place is None:
         raise TeachError([Fault("no_indices")])
     return place

@@ -14,7 +14,7 @@ from vision.classes import JOKER, RANKS
 from vision.training.cutting import order
 from vision.training.cutting.card_set import cut_deck, load_cards, save_cards
 from vision.training.cutting.faults import TeachError, missing_extra
-from vision.training.cutting.index_places import place_from_ink
+from vision.training.cutting.rank_shapes import shared_place
 from vision.training.cutting.suit_photos import cut_with_doubts
 
 # Small pale squares with a dot in each, which outnumber the cards.
@@ -99,12 +99,12 @@ def test_a_photo_without_cards_is_refused(shape):
         cut_suit(Photo(np.full(shape, 120, np.uint8)), "clubs")
 
 
-def test_a_deck_that_cannot_be_read_at_all_is_ordered_and_placed_by_its_ink():
+def test_a_deck_that_cannot_be_read_at_all_is_still_ordered_and_placed():
     deck = invented_deck(dict(zip(RANKS, "TWXYZMNHLEVDR", strict=True)), four_indices=True)
-    faces = [cut.face for cut in cut_suit(Photo(suit_pixels(suit_cards("S"), deck)), "spades")]
-    unread = np.zeros((13, 53))
+    cuts = cut_suit(Photo(suit_pixels(suit_cards("S"), deck)), "spades")
+    faces, unread = [cut.face for cut in cuts], np.zeros((13, 53))
     assert [order.runs_backwards(each, unread) for each in (faces, faces[::-1])] == [False, True]
-    place, box = place_from_ink(faces[:3]), deck.index_box("2S")
+    place, box = shared_place(cuts), deck.index_box("2S")
     assert (place.x, place.top, place.bottom) == pytest.approx((box.x, box.top, box.bottom), abs=0.012)
     assert place.on_right
 
