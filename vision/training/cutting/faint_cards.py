@@ -11,9 +11,9 @@ from vision.reader.runtime.pictures import ArrayPicture
 from vision.reader.runtime.protocols import run_now
 from vision.reader.search import IndexSearch
 from vision.training.cutting.index_places import shipped_runtime
-from vision.training.cutting.outlines import SIZE_RANGE, area, holds
+from vision.training.cutting.outlines import area, holds
 
-_MOST_OVERLAP, _ENOUGH_TO_MEASURE = 0.06, 5
+_MOST_OVERLAP, _ENOUGH_TO_MEASURE, _SIZE_RANGE = 0.06, 5, 2.6
 
 
 def _diagonal(card: Detection) -> Floats | None:
@@ -40,13 +40,14 @@ def _holds_two(quad: Floats, diagonals: list[Floats]) -> bool:
 
 
 def with_faint_cards(pixels: Pixels, quads: list[Floats]) -> list[Floats]:
-    """Neighbours that ran together into one quad are parted too."""
+    """Neighbours that ran together into one quad are parted too, and quads of another size than the cards dropped."""
     cards = assemble(run_now(IndexSearch(IndexReader(shipped_runtime(), ArrayPicture(pixels))).run()))
     seen = [(card.outline, diagonal) for card in cards if (diagonal := _diagonal(card)) is not None]
     quads = [quad for quad in quads if not _holds_two(quad, [diagonal for _, diagonal in seen])]
-    if len(seen) >= _ENOUGH_TO_MEASURE:  # the motifs of a patterned cloth can outnumber the cards
-        usual = np.median([area(outline) for outline, _ in seen])
-        quads = [quad for quad in quads if area(quad) > usual / SIZE_RANGE]
+    # The motifs of a patterned cloth can outnumber the cards.
+    measured = [outline for outline, _ in seen] if len(seen) >= _ENOUGH_TO_MEASURE else quads
+    usual = np.median([area(quad) for quad in measured] or 0)
+    quads = [quad for quad in quads if usual / _SIZE_RANGE < area(quad) < usual * _SIZE_RANGE]
     edged, faint = [], []
     for outline, diagonal in seen:
         if around := [quad for quad in quads if all(holds(quad, end) for end in diagonal)]:

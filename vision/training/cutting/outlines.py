@@ -14,7 +14,6 @@ _SIDE = 1200
 _ENOUGH_FINDS = 2
 _LEAST_AREA = 0.0015
 _ON_EDGE, _LEAST_SUPPORT = 1.6, 0.72
-SIZE_RANGE = 2.6
 _THREAD = np.ones((3, 3), np.uint8)
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
@@ -145,6 +144,4 @@ def card_outlines(pixels: Pixels, fewest: int) -> list[Floats]:
         return []
     picture = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     found = [each for each in _candidates(picture, min(1.3 / fewest, 0.9)) if _is_printed_paper(picture, each)]
-    quads = _outermost(found)
-    usual = float(np.median([area(quad) for quad in quads])) if quads else 0
-    return [(quad + 0.5) / zoom - 0.5 for quad in quads if 1 / SIZE_RANGE < area(quad) / usual < SIZE_RANGE]
+    return [(quad + 0.5) / zoom - 0.5 for quad in _outermost(found)]
