@@ -13,7 +13,7 @@ from vision.reader.search import IndexSearch
 from vision.training.cutting.index_places import shipped_runtime
 from vision.training.cutting.outlines import area, holds
 
-_MOST_OVERLAP, _ENOUGH_TO_MEASURE, _SIZE_RANGE = 0.06, 5, 2.6
+_MOST_OVERLAP, _ENOUGH_TO_MEASURE, _SIZE_RANGE, _LOOSEST = 0.06, 5, 2.6, 1.35
 
 
 def _diagonal(card: Detection) -> Floats | None:
@@ -39,11 +39,20 @@ def _holds_two(quad: Floats, diagonals: list[Floats]) -> bool:
     return any(np.linalg.norm((each - inside[0]).mean(0)) > 0.4 * np.linalg.norm(each[1] - each[0]) for each in inside)
 
 
+def _snug(quads: list[Floats], diagonals: list[Floats]) -> list[Floats]:
+    """Without those that have taken in some of the cloth, and so are large for the indices in them."""
+    held = ((at, each) for at, quad in enumerate(quads) for each in diagonals if holds(quad, each.mean(0)))
+    room = {at: area(quads[at]) / np.sum(np.diff(each, axis=0) ** 2) for at, each in held}
+    most = _LOOSEST * np.median([*room.values()] or 0)
+    return [quad for at, quad in enumerate(quads) if room.get(at, 0) <= most]
+
+
 def with_faint_cards(pixels: Pixels, quads: list[Floats]) -> list[Floats]:
     """Neighbours that ran together into one quad are parted too, and quads of another size than the cards dropped."""
     cards = assemble(run_now(IndexSearch(IndexReader(shipped_runtime(), ArrayPicture(pixels))).run()))
     seen = [(card.outline, diagonal) for card in cards if (diagonal := _diagonal(card)) is not None]
-    quads = [quad for quad in quads if not _holds_two(quad, [diagonal for _, diagonal in seen])]
+    diagonals = [diagonal for _, diagonal in seen]
+    quads = _snug([quad for quad in quads if not _holds_two(quad, diagonals)], diagonals)
     # The motifs of a patterned cloth can outnumber the cards.
     measured = [outline for outline, _ in seen] if len(seen) >= _ENOUGH_TO_MEASURE else quads
     usual = np.median([area(quad) for quad in measured] or 0)

@@ -34,9 +34,10 @@ class CutOut:
 
 def _faults(seen: Floats, rows: list[int], photo: Values, places: list[Values]) -> Iterator[Fault]:
     suit = PHOTO_NAMES.index(str(photo["suit"]))
-    at = [place | {"rank": rank} for place, rank in zip(places, RANKS, strict=False)]
+    at: list[Values] = [place | {"rank": rank} for place, rank in zip(places, RANKS, strict=False)]
     if len(seen) == len(RANKS) - 1 and (gap := order.missing_rank(seen)) is not None:
-        yield Fault("missing_card", [*at, at[-1] | {"place": rows[-1] + 1, "rank": RANKS[-1]}][gap])
+        at.append(at[-1] | {"place": rows[-1] + 1, "rank": RANKS[-1]})
+        yield Fault("missing_card", at[gap])
     elif len(seen) != len(RANKS):
         yield Fault("wrong_count", photo | {"found": len(seen), "rows": ", ".join(map(str, rows))})
     elif len(others := order.other_suits(seen, suit)) == len(RANKS):
