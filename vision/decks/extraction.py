@@ -33,7 +33,7 @@ _AT_A_CORNER = 0.3
 _SIZE_RANGE = 1.45
 """An index further than this from the usual size is a little card in a joker's picture."""
 _LEAST_PLACED = 0.5
-"""With a smaller share of the places on cards, the labels are taken to be another photo's."""
+"""With a smaller share of the places on cards of their suit, the labels are taken to be another photo's."""
 
 
 _Missed = tuple[str, Floats]
@@ -95,6 +95,10 @@ def _paired(places: Sequence[Place], points: Floats, cards: Sequence[Detection])
     return pairs
 
 
+def _could_be(name: str, card: Detection) -> bool:
+    return JOKER in (name, seen := CARDS[card.names.argmax()]) or name[-1] == seen[-1]
+
+
 async def _missed_indices(search: IndexSearch, missed: Sequence[_Missed], usual: float) -> list[Example]:
     indices = [
         (card, index) for card, point in missed if card != JOKER and (index := _passed_over(search, point, usual))
@@ -124,7 +128,8 @@ async def extract_examples(
     cards = await detect_cards(search, ReadOptions(count if labelled.complete else None, piles=labelled.piles))
     points = np.reshape([(place.x, place.y) for place in places], (-1, 2)) * picture.size
     pairs = _paired(places, points, cards) if cards else {}
-    if not cards or len(pairs) < _LEAST_PLACED * len(places):
+    borne_out = sum(_could_be(places[listed].card, cards[found]) for listed, found in pairs.items())
+    if not cards or borne_out < _LEAST_PLACED * len(places):
         return Extracted([], labelled.cards)
     leads = [card.indices[0] for card in cards]
     pictures, seen, aided = (

@@ -25,7 +25,7 @@ _SHIFTS = np.mgrid[-3:4, -3:4].reshape(2, -1).T
 _IN_SIGHT, _LEAST_DETAIL, _LEAST_SHOWN, _MOST_TEMPLATES = 60, 0.035, 0.12, 12
 _ROUGH, _ROUGH_ODDS = 0.45, -2.2
 """A rough likeness is worth a second reading, once the model has put the card straight, and no more."""
-_CLOSE, _KNOWN, _ODDS_PER_LIKENESS, _FIRMEST_REFUSAL = 0.64, 0.76, 70, -8
+_CLOSE, _KNOWN, _ODDS_PER_LIKENESS, _FIRMEST_REFUSAL = 0.68, 0.76, 70, -8
 _AIM = 0.1
 """How far, in card lengths, a finger lands from where it was meant to."""
 
