@@ -39,7 +39,7 @@ async def read_faces(reader: IndexReader, edges: Floats) -> list[Detection]:
     output = await reader.classify("jokers", face_crops.transforms(edges, reader.mirrored))
     corners = output[:, face_crops.CORNERS].reshape(-1, 3, 2) * face_crops.CORNER_UNIT + face_crops.USUAL_CORNERS
     corners = edges[:, :1] + corners @ crops.frame(edges, reader.mirrored)
-    reals, known = sigmoid(output[:, face_crops.JOKER]).tolist(), output[:, face_crops.KNOWN].any(1).tolist()
+    reals, known = sigmoid(output[:, face_crops.JOKER]).tolist(), (output[:, face_crops.KNOWN].sum(1) > 0).tolist()
     return list(map(face_at, corners[:, 0], corners[:, 1:] - corners[:, :1], reals, known))
 
 

@@ -38,7 +38,7 @@ async def detect_cards(search: IndexSearch, options: ReadOptions) -> list[Detect
             cards = assemble(with_faces(search.indices(), search.faces), options.expect, options.sizes)
     if options.piles:
         cards = second_looks.with_whole_hands(cards)
-    return await witnessed(search.reader.picture, cards)
+    return await witnessed(search.reader.picture, cards, backs=not options.piles)
 
 
 def _first_side(picture: Picture, options: ReadOptions) -> float:

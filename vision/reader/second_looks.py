@@ -75,8 +75,10 @@ async def for_missing_cards(search: IndexSearch, cards: Cards, options: ReadOpti
         for hand in close[: tuning.MOST_CLOSE_LOOKS]:
             await search.look(tuning.CLOSE_INDEX_PIXELS / _index_length(hand), _around(hand, size))
     else:
-        short = close = [found] * (0 < len(found) < (options.expect or nearest_size(len(found), options.sizes) or 0))
-        for factor in tuning.NEARER_AND_FURTHER if short else ():
+        lacking = (options.expect or nearest_size(len(found), options.sizes) or 0) - len(found)
+        close = [found] if found and lacking > 0 else []
+        short = close if lacking <= tuning.MOST_STEERED else []
+        for factor in tuning.NEARER_AND_FURTHER if close else ():
             await search.look(search.zoom_for(_index_length(found), tuning.BEST_INDEX_PIXELS * factor))
     if short:
         search.faces = await find_faces(search, cards, [card for hand in short for card in hand])

@@ -111,7 +111,7 @@ JOIN_REWARD = 10.0
 """How much likelier two indices of one name, perfectly placed, are to be one card than two."""
 WEAKEST_JOIN = -4.0
 TWO_FACES_COST = 2.0
-"""Two whole faces are two overlapped jokers, unless the count says that one was seen from both its ends."""
+"""Two whole faces are two jokers, unless the count says that one was seen from both ends. Doubled for sure ones."""
 FURTHER_JOIN_WEIGHT = 0.12
 """The joins beyond those that link a card's corners mostly repeat the same errors."""
 NAME_WEIGHT = 1.3
@@ -151,6 +151,7 @@ PLAIN_COLOUR, PICTURE_COLOUR = 0.02, 0.05
 DISPUTED, OVERRULED = 0.2, 0.7
 """The belief that goes to the card's face where it disagrees; and where other cards bear the face out."""
 BARE_PAPER, SHADED_PAPER = 0.8, 0.5
+MOST_INK_IN_PIPS = 0.7
 BACK_SYMMETRY = 0.06
 
 # Name

@@ -24,10 +24,15 @@ def _is_open(card: Detection) -> bool:
 
 
 def _colourfulness(faces: Floats) -> Floats:
-    """How much print in a second ink both halves of each face have. Shadows and thumbs have too few edges to count."""
+    """How much print in a second ink both halves of each face have. Shadows and thumbs have too few edges to count.
+
+    One ink all over is neither pips nor a coloured picture, and gives NaN.
+    """
     halves = np.stack([faces[:, 5:16, 8:24], faces[:, 16:27, 8:24]], 1)
     steps = np.concatenate([np.diff(halves, axis=axis).reshape(len(faces), 2, -1, 3) for axis in (2, 3)], 2)
-    return np.asarray(np.sqrt(np.abs(np.linalg.eigvalsh(steps.swapaxes(2, 3) @ steps / steps.shape[2])[..., 1])).min(1))
+    colours = np.sqrt(np.abs(np.linalg.eigvalsh(steps.swapaxes(2, 3) @ steps / steps.shape[2])[..., 1])).min(1)
+    inked = (halves.min(4) < tuning.SHADED_PAPER).mean((1, 2, 3)) > tuning.MOST_INK_IN_PIPS
+    return np.where(inked & (colours < tuning.PLAIN_COLOUR), np.nan, colours)
 
 
 def _shifted(card: Detection, names: Floats, share: float) -> Detection:
@@ -83,16 +88,17 @@ def _in_full_view(cards: Sequence[Detection]) -> Floats:
     starts = np.cumsum([0, *(len(card.indices) for card in cards[:-1])])
     beneath = np.logical_or.reduceat(covers(outlines, marks), starts, axis=1)
     hiding = covers(outlines, outlines.mean(1), 0.1) & ~beneath | beneath.T
-    return np.asarray(~(hiding & others).any(0) & [_is_open(card) for card in cards])
+    return np.asarray(~(hiding & others).any(0) & np.array([_is_open(card) for card in cards]))
 
 
-async def witnessed(picture: Picture, cards: list[Detection]) -> list[Detection]:
+async def witnessed(picture: Picture, cards: list[Detection], backs: bool = True) -> list[Detection]:
+    """`backs` is whether they may lie among the cards. On a table they lie in the middle, which is in no hand."""
     counted = [card for card in cards if card.counted]
     if not counted or not (opened := list(compress(counted, _in_full_view(counted)))):
         return cards
     apart = covers(outlines_of(counted), outlines_of(counted).mean(1), 0.6).sum(0) == 1
-    lone = apart & [len(card.indices) == 1 and not card.is_joker for card in counted]
-    suspects = list(compress(counted, lone | [card.guessed for card in counted]))
+    lone = apart & np.array([len(card.indices) == 1 and not card.is_joker for card in counted])
+    suspects = list(compress(counted, lone | [card.guessed and backs for card in counted]))
     faces = await cut_out(picture, outlines_of(opened + suspects), _SIDE)
     papers = np.sort(faces[: len(opened)].reshape(len(opened), -1, 3), 1)[:, _SIDE**2 * 9 // 10] + 1
     middles = as_complex(outlines_of(opened + suspects)).mean(1)

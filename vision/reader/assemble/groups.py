@@ -100,8 +100,9 @@ def score_groups(indices: Sequence[Detection]) -> tuple[Groups, Floats]:
     agreement, sides = _agreement(indices, pairs), _side_scores(indices, clear)
     both_sides = np.array([sides[pairs.first, int(one)] + sides[pairs.second, int(other)] for one, other in SIDES])
     proportions = pairs.proportions(agreement - pairs.misfit(None) + both_sides)
-    whole = np.array([index.whole_face for index in indices])
-    best = np.where(whole[pairs.first] & whole[pairs.second], -tuning.TWO_FACES_COST, np.inf)
+    faces = np.array([index.whole_face * (1 if index.guessed else 2) for index in indices])
+    surety = np.minimum(faces[pairs.first], faces[pairs.second])
+    best = np.where(surety, -tuning.TWO_FACES_COST * surety, np.inf)
     scores = np.minimum(agreement - pairs.misfit(proportions), best)
     joins = _joins(pairs, scores, (scores > tuning.WEAKEST_JOIN) & (scores + both_sides > _WEAKEST_WITH_SIDES))
     return _cliques(joins, sides.tolist(), clear), proportions

@@ -29,7 +29,7 @@ def _is_unlike_a_card(index: Detection, joker: Detection, others: Sequence[Detec
 
 
 def with_little_cards_doubted(indices: Sequence[Detection]) -> list[Detection]:
-    jokers = [index for index in indices if index.is_joker and index.real > 0.5]
+    jokers = [index for index in indices if index.is_joker and index.real > tuning.FIRM_GUESS]
     ranked = [index for index in indices if not index.is_joker]
     inside = {index: joker for joker in jokers for index in _in_picture(ranked, joker)}
     others = [index for index in ranked if index not in inside and index.real > 0.9]

@@ -15,6 +15,8 @@ _BESIDE = 1.2
 _SHORTEST_INDEX = 24
 """In pixels. Further off than this, cards are lost without a sign."""
 _CLEAR_DISCARD, _HARMLESS = 0.995, 0.05
+_STACKED = 0.1
+"""In card lengths between centres: so near, a card's neighbour hides part of each of its indices."""
 
 
 def _outlines(cards: Sequence[ReadCard], size: tuple[int, int]) -> Floats:
@@ -49,9 +51,12 @@ def _is_too_far(cards: Sequence[ReadCard], size: tuple[int, int]) -> bool:
     return median(np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1)) < _SHORTEST_INDEX
 
 
-def _is_half_seen(card: ReadCard) -> bool:
+def _is_half_seen(card: ReadCard, cards: Sequence[ReadCard], size: tuple[int, int]) -> bool:
     """In the middle of the table. Discards bury one another, and the backs of the stock pass for jokers."""
-    return card.doubtful or card.confidence < _CLEAR_DISCARD or card.card == JOKER
+    [outline], clearer = _outlines([card], size), [other for other in cards if len(other.indices) > len(card.indices)]
+    gaps = np.linalg.norm(_outlines(clearer, size).mean(1) - outline.mean(0), axis=1)
+    buried = bool((gaps < _STACKED * np.linalg.norm(outline[3] - outline[0])).any())
+    return buried or card.doubtful or card.confidence < _CLEAR_DISCARD or card.card == JOKER
 
 
 def _warnings(reading: Reading, size: tuple[int, int]) -> tuple[Notice, ...]:
@@ -71,7 +76,7 @@ def with_piles(reading: Reading, size: tuple[int, int]) -> Reading:
     grouping = _grouped(reading.cards, size)
     cards = [replace(card, pile=pile) for card, pile in zip(reading.cards, grouping.piles, strict=True)]
     unsure = {at for doubt in grouping.doubts for at in doubt.cards}
-    kept = [at for at, card in enumerate(cards) if card.pile or at in unsure or not _is_half_seen(card)]
+    kept = [at for at, card in enumerate(cards) if card.pile or at in unsure or not _is_half_seen(card, cards, size)]
     buried = (replace(card, doubtful=True) for at, card in enumerate(cards) if at not in kept)
     grouped = replace(
         reading,

@@ -1,6 +1,7 @@
 """The grouping on its own: outlines in, piles out."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -119,6 +120,14 @@ def test_half_seen_cards_are_offered_to_the_hand_they_lie_in_and_doubtful_discar
     assert [card.pile for card in reading.cards] == [1] * 21 + [2] * 12 + [3] * 5 + [None] * 2
     assert [card.pile for card in reading.possible] == [3, None]
     assert not reading.warnings
+
+
+def test_a_discard_that_lies_square_under_a_clearer_one_is_not_counted():
+    [under] = read(HEAP[:1])
+    top = replace(under, indices=under.indices * 4)
+    reading = with_piles(Reading((*read(ring(21, 12, 6)), under, top)), (3000, 3000))
+    assert [len(card.indices) for card in reading.cards if not card.pile] == [4]
+    assert [len(card.indices) for card in reading.possible] == [1]
 
 
 def test_one_far_hand_is_enough_for_a_warning():
