@@ -73,7 +73,7 @@ STEPS_TO_NEXT_CARD = (-0.35, 0), (0.35, 0), (0, 0.3)
 """In a row or a column, in card widths and lengths."""
 LEAST_FACE_ODDS = -2.0
 FIRST_READING_SLACK = 2.0
-JOKER_FACE_COST = 1.5
+JOKER_FACE_COST = 0.5
 LONE_FACE_COST = 3.5
 """Training shows more jokers for each decoy than a table does, least of all away from the other cards."""
 MISSING_CARD_SUPPORT = 1.0
