@@ -59,7 +59,7 @@ def test_a_bad_photo_or_name_stores_nothing(tmp_path):
     ("modules", "unwanted"),
     [
         ("vision.decks.deck_file, vision.decks.summary", "numpy"),
-        ("vision.decks.lessons", "cv2 PIL scipy onnxruntime numpy.ma numpy.random"),
+        ("vision.decks.extraction", "cv2 PIL scipy onnxruntime numpy.ma numpy.random"),
         ("vision.decks.labelled_photos", "torch"),
     ],
 )
