@@ -27,7 +27,7 @@ def take_all(phone):
     def shoot(name, selector):
         expect(phone(selector).first).to_be_visible()
         phone.page.wait_for_load_state()
-        phone.page.evaluate("document.fonts.ready")
+        phone.page.evaluate("document.fonts.ready.then(() => scrollTo(0, 0))")
         save(name, phone.page.screenshot())
 
     table = dashain.open_on(phone, dashain.keeper())
