@@ -1,6 +1,7 @@
 """`learn`, and what `decks` does with a learnt deck."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from typer.testing import CliRunner
 from marriage.cli import app
 from tests.hand_photos import encoded
 from tests.odd_deck import UNSEEN, odd_hand, write_labels
+from vision.decks import DeckShelf, deck_file
 
 
 def marriage(home, *arguments):
@@ -53,6 +55,14 @@ def test_a_bad_photo_or_name_stores_nothing(tmp_path):
     done = marriage(tmp_path, "learn", "ours", labels)
     assert (done.exit_code, "2.jpg: not a photo" in done.stderr) == (2, True)
     assert not (tmp_path / "decks").exists()
+
+
+def test_a_deck_named_in_nepali_is_imported_where_file_names_are_ascii(tmp_path):
+    (tmp_path / "ama.zip").write_bytes(deck_file.export_deck(DeckShelf(tmp_path / "there").create("आमा")))
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "MARRIAGE_HOME": str(tmp_path / "here")}
+    command = [sys.executable, "-c", "from marriage.cli import main; main()", "decks", "--import", tmp_path / "ama.zip"]
+    subprocess.run(command, env=os.environ | plain, capture_output=True, check=True)
+    assert DeckShelf(tmp_path / "here").open("आमा").name == "आमा"
 
 
 @pytest.mark.parametrize(

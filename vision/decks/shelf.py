@@ -114,8 +114,8 @@ class DeckShelf:
         self.folder = data_folder / "decks"
 
     def _folder_of(self, name: str) -> Path:
-        # The prefix keeps clear of names that Windows reserves, and of the work folder.
-        return self.folder / f"deck-{checked_name(name).casefold()}"
+        # The prefix keeps clear of names that Windows reserves, and of the work folder. UTF-8, whatever the locale.
+        return self.folder / os.fsdecode(f"deck-{checked_name(name).casefold()}".encode())
 
     def _stored(self) -> list[TaughtDeck | DeckError]:
         stored: list[TaughtDeck | DeckError] = []
