@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Floats
-from vision.reader.piles.clumps import clumps_of, components
+from vision.options import HAND
+from vision.reader.piles.clumps import Clumps, clumps_of, components
 from vision.reader.piles.costs import Costs, Pile, middle_of
 from vision.reader.piles.plan import plan_of
 from vision.results import Regrouping
@@ -16,6 +17,8 @@ from vision.results import Regrouping
 _FIRST_LINKS, _FURTHEST_LINK = 3.0, 12.0
 _MOST_CUTS, _MOST_MOVES = 5, 40
 """They bound the time taken over a photo of hundreds of loose cards."""
+_COLUMNS, _PARALLEL, _EVEN, _IN_LINE = range(3, 9), 0.25, 0.25, 1.0
+"""How many lie side by side; and in radians and card lengths, how far their turns, gaps and middles may differ."""
 _UNSURE = math.log(0.95 / 0.05)
 
 
@@ -89,6 +92,15 @@ def _settled(costs: Costs) -> tuple[_Sharing, list[_Move]]:
     return sharing, moves
 
 
+def _are_even_columns(clumps: Clumps) -> bool:
+    """Side by side in one row, with no wider gap to show where one hand would end."""
+    if len(clumps.members) not in _COLUMNS or clumps.turns.max() > _PARALLEL:
+        return False
+    places = clumps.centres / np.sqrt(clumps.bends.mean())
+    order = np.argsort(places.imag)
+    return bool(np.ptp(places.real) < _IN_LINE and np.ptp(clumps.gaps[order[:-1], order[1:]]) < _EVEN)
+
+
 def _bearings(costs: Costs, piles: tuple[Pile, ...]) -> dict[Pile, float]:
     hands = [costs.hand(pile) for pile in piles]
     angles = (cmath.phase(1j * (hand.centre - middle_of(hands)).conjugate()) if hands[1:] else 0 for hand in hands)
@@ -104,6 +116,8 @@ def group(outlines: Floats) -> Grouping:
     clumps = clumps_of(plan_of(outlines))
     costs = Costs(clumps)
     sharing, moves = _settled(costs)
+    if len(outlines) > HAND + 1 and _are_even_columns(clumps):
+        sharing, moves = _Sharing(tuple(Pile([at]) for at in range(len(clumps.members))), Pile()), []
     bearings = _bearings(costs, sharing.hands)
     numbers: dict[Pile | None, int] = {hand: number for number, hand in enumerate(bearings, 1)}
     piles = {card: numbers[hand] for hand in bearings for clump in hand for card in clumps.members[clump]}

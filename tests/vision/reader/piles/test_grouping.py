@@ -38,6 +38,20 @@ def test_hands_are_numbered_anticlockwise_from_the_bottom_and_the_discards_left_
     assert not grouping.doubts
 
 
+def columns(lengths, step=0.85):
+    return [move((at - 2) * step, 0.28 * row - 1) for at, length in enumerate(lengths) for row in range(length)]
+
+
+@pytest.mark.parametrize("lengths", [(6, 6, 6, 6, 6), (7, 5, 8, 6, 4), (10, 11, 10, 10, 11)])
+def test_evenly_spaced_columns_that_cannot_be_one_hand_are_a_pile_each(lengths):
+    piles = group(seen(columns(lengths))).piles
+    assert sorted(map(piles.count, set(piles))) == sorted(lengths)
+
+
+def test_a_hand_laid_in_columns_is_one_pile():
+    assert set(group(seen(columns([3] * 7))).piles) == {1}
+
+
 def test_a_mirrored_photo_keeps_the_order_of_the_seats():
     mirrored = seen(ring(21, 3, 12)) * (-1, 1)
     assert group(mirrored).piles == [1] * 21 + [2] * 3 + [3] * 12
