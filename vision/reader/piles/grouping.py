@@ -115,9 +115,10 @@ def group(outlines: Floats) -> Grouping:
         return Grouping([], [], [])
     clumps = clumps_of(plan_of(outlines))
     costs = Costs(clumps)
-    sharing, moves = _settled(costs)
     if len(outlines) > HAND + 1 and _are_even_columns(clumps):
-        sharing, moves = _Sharing(tuple(Pile([at]) for at in range(len(clumps.members))), Pile()), []
+        sharing, moves = _Sharing(tuple(Pile([at]) for at in range(len(clumps.members))), Pile()), list[_Move]()
+    else:
+        sharing, moves = _settled(costs)
     bearings = _bearings(costs, sharing.hands)
     numbers: dict[Pile | None, int] = {hand: number for number, hand in enumerate(bearings, 1)}
     piles = {card: numbers[hand] for hand in bearings for clump in hand for card in clumps.members[clump]}
