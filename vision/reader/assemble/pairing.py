@@ -93,11 +93,6 @@ def outlines(indices: Sequence[Detection], cards: Sequence[Sequence[Corner]], pr
     normal = terms * terms.swapaxes(1, 2) + np.diag([0, weak, weak])
     fitted = np.linalg.solve(np.add.reduceat(normal, starts), np.add.reduceat(values, starts))
     spans, sizes = fitted[:, 1:], np.array([indices[corners[0].place].length for corners in cards])[:, None, None]
-    halves = (
-        spans / 2
-        + spans
-        / (np.linalg.norm(spans, axis=2, keepdims=True) + 1e-6)
-        * np.array(tuning.INDEX_MARGINS)[:, None]
-        * sizes
-    )
+    directions = spans / (np.linalg.norm(spans, axis=2, keepdims=True) + 1e-6)
+    halves = spans / 2 + directions * np.array(tuning.INDEX_MARGINS)[:, None] * sizes
     return np.asarray(fitted[:, :1] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ halves)
